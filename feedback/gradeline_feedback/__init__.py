@@ -1,0 +1,1 @@
+"""Filters a result for its reader, and shows it."""

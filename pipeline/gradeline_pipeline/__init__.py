@@ -1,0 +1,1 @@
+"""Reads assignments and uploads, runs the chain of steps, and scores."""

@@ -1,0 +1,39 @@
+"""Sets of files in memory."""
+
+import hashlib
+from collections.abc import Iterable, Mapping
+from fnmatch import fnmatchcase
+from typing import TypeAlias
+
+import chardet
+
+Files: TypeAlias = Mapping[str, bytes]
+"""Contents by relative path, with forward slashes."""
+
+
+def decode(content: bytes) -> str:
+    """The text of a file, in whatever encoding it was saved, with LF line ends."""
+    encoding = chardet.detect(content, max_bytes=len(content) + 1, prefer_superset=True)["encoding"]
+    text = content.decode(encoding or "utf-8", "replace")
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def matches(path: str, patterns: Iterable[str]) -> bool:
+    """Whether a pattern fits the path or one of its folders, at any depth and in any case."""
+    padded = f"/{path.lower()}/"
+    cleaned = (pattern.lower().replace("**/", "*").strip("/") for pattern in patterns)
+    return any(fnmatchcase(padded, f"*/{pattern}/*") for pattern in cleaned)
+
+
+def under(files: Files, folder: str) -> dict[str, bytes]:
+    """The files in a folder, with paths relative to it."""
+    prefix = folder.strip("/") + "/"
+    return {path[len(prefix) :]: data for path, data in files.items() if path.startswith(prefix)}
+
+
+def digest(files: Files) -> str:
+    """A hash of the names and the contents."""
+    total = hashlib.sha256()
+    for path in sorted(files):
+        total.update(path.encode() + b"\0" + hashlib.sha256(files[path]).digest())
+    return total.hexdigest()

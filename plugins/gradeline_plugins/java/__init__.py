@@ -1,0 +1,1 @@
+"""Grades Java with JUnit, JaCoCo, Checkstyle and PMD."""

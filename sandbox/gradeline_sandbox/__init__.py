@@ -1,0 +1,1 @@
+"""Runs commands under limits, on pinned toolchains."""

@@ -1,0 +1,1 @@
+"""The web app, the database and the queue."""
