@@ -1,0 +1,1 @@
+"""The record of who changed a grade, a deadline or a role."""

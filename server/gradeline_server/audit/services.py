@@ -1,0 +1,21 @@
+"""Writing to the audit log."""
+
+from datetime import UTC, datetime
+from typing import Literal
+
+from sqlalchemy.orm import Session
+
+from .models import AuditEntry
+
+Kind = Literal["grade", "deadline", "role", "assignment", "account", "site"]
+
+
+def record(
+    session: Session, kind: Kind, text: str, *, actor_id: int | None, course_id: int | None = None
+) -> None:
+    """Logs a change in the transaction that makes it, so that neither exists without the other."""
+    session.add(
+        AuditEntry(
+            at=datetime.now(UTC), actor_id=actor_id, course_id=course_id, kind=kind, text=text
+        )
+    )

@@ -1,0 +1,1 @@
+"""What an operator watches and switches: health, metrics and maintenance."""
