@@ -1,0 +1,97 @@
+"""Files in the database: compressed, stored once for each content, and never changed."""
+
+import hashlib
+import json
+import zlib
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from sqlalchemy import BigInteger, String, insert, select
+from sqlalchemy.orm import Mapped, Session, mapped_column
+
+from gradeline_sdk import Files
+
+from .database import Base
+
+DIGESTS_PER_QUERY = 500
+
+
+class Blob(Base):
+    __tablename__ = "blobs"
+
+    digest: Mapped[str] = mapped_column(String(64), primary_key=True)
+    """The SHA-256 of the content."""
+    size_bytes: Mapped[int] = mapped_column(BigInteger)
+    compressed: Mapped[bytes]
+
+
+@dataclass(frozen=True)
+class Packed:
+    """Content that is hashed and compressed, so that a write has only to insert it."""
+
+    digest: str
+    rows: dict[str, tuple[int, bytes]]
+
+
+def pack(content: bytes) -> Packed:
+    digest = hashlib.sha256(content).hexdigest()
+    return Packed(digest, {digest: (len(content), zlib.compress(content, level=1))})
+
+
+def pack_named(named: Iterable[tuple[str, bytes]]) -> Packed:
+    """Packs each content, and a list of the names, whose digest stands for them all."""
+    parts = [(name, pack(content)) for name, content in named]
+    listing = pack(json.dumps([(name, part.digest) for name, part in parts]).encode())
+    rows = {digest: row for _, part in parts for digest, row in part.rows.items()}
+    return Packed(listing.digest, rows | listing.rows)
+
+
+def pack_files(files: Files) -> Packed:
+    return pack_named(sorted(files.items()))
+
+
+def put(session: Session, *packs: Packed) -> None:
+    rows = {digest: row for packed in packs for digest, row in packed.rows.items()}
+    for digests in _batches(rows):
+        stored = set(session.scalars(select(Blob.digest).where(Blob.digest.in_(digests))))
+        new = [
+            {"digest": digest, "size_bytes": rows[digest][0], "compressed": rows[digest][1]}
+            for digest in digests
+            if digest not in stored
+        ]
+        if new:
+            session.execute(insert(Blob), new)
+
+
+def put_files(session: Session, files: Files) -> str:
+    packed = pack_files(files)
+    put(session, packed)
+    return packed.digest
+
+
+def get(session: Session, digest: str) -> bytes:
+    return _get_all(session, [digest])[digest]
+
+
+def get_named(session: Session, digest: str) -> list[tuple[str, bytes]]:
+    listing = json.loads(get(session, digest))
+    contents = _get_all(session, {part for _, part in listing})
+    return [(name, contents[part]) for name, part in listing]
+
+
+def get_files(session: Session, digest: str) -> Files:
+    return dict(get_named(session, digest))
+
+
+def _get_all(session: Session, digests: Iterable[str]) -> dict[str, bytes]:
+    query = select(Blob.digest, Blob.compressed)
+    return {
+        digest: zlib.decompress(compressed)
+        for batch in _batches(digests)
+        for digest, compressed in session.execute(query.where(Blob.digest.in_(batch))).all()
+    }
+
+
+def _batches(digests: Iterable[str]) -> list[list[str]]:
+    listed = list(digests)
+    return [listed[at : at + DIGESTS_PER_QUERY] for at in range(0, len(listed), DIGESTS_PER_QUERY)]

@@ -1,0 +1,1 @@
+"""Background work: the queue in the database, and the workers that empty it."""

@@ -1,0 +1,70 @@
+"""Teams, their submissions, and the results of grading them."""
+
+from datetime import datetime
+
+from sqlalchemy import JSON, ForeignKey, Index, String, UniqueConstraint
+from sqlalchemy.orm import Mapped, mapped_column, relationship
+
+from ..database import Base
+
+
+class Team(Base):
+    """The people who share submissions to one assignment; usually one person."""
+
+    __tablename__ = "teams"
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    assignment_id: Mapped[int] = mapped_column(ForeignKey("assignments.id"), index=True)
+
+
+class TeamMember(Base):
+    __tablename__ = "team_members"
+
+    assignment_id: Mapped[int] = mapped_column(ForeignKey("assignments.id"), primary_key=True)
+    user_id: Mapped[int] = mapped_column(ForeignKey("users.id"), primary_key=True, index=True)
+    team_id: Mapped[int] = mapped_column(ForeignKey("teams.id"), index=True)
+
+
+class Submission(Base):
+    __tablename__ = "submissions"
+    __table_args__ = (UniqueConstraint("team_id", "number"), Index(None, "assignment_id", "id"))
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    assignment_id: Mapped[int] = mapped_column(ForeignKey("assignments.id"))
+    team_id: Mapped[int] = mapped_column(ForeignKey("teams.id"))
+    submitter_id: Mapped[int] = mapped_column(ForeignKey("users.id"))
+    number: Mapped[int]
+    """1 for the team's first."""
+    submitted_at: Mapped[datetime]
+    """When the request had arrived in full."""
+    upload_digest: Mapped[str] = mapped_column(String(64))
+    """The files as they were sent, for `blobs.get_named`."""
+    files_digest: Mapped[str] = mapped_column(String(64))
+    """The files as they are graded, for `blobs.get_files`."""
+    current_result_id: Mapped[int | None] = mapped_column(ForeignKey("results.id", use_alter=True))
+
+    current_result: Mapped["StoredResult | None"] = relationship(
+        foreign_keys=[current_result_id], lazy="joined", viewonly=True
+    )
+
+
+class StoredResult(Base):
+    """What lists need of one grading. It never changes; `load_result` gives the whole."""
+
+    __tablename__ = "results"
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    submission_id: Mapped[int] = mapped_column(ForeignKey("submissions.id"), index=True)
+    version_id: Mapped[int] = mapped_column(ForeignKey("assignment_versions.id"))
+    status: Mapped[str] = mapped_column(index=True)
+    score: Mapped[float | None]
+    """Unfiltered, as are the factors."""
+    max_score: Mapped[float]
+    provisional: Mapped[bool]
+    factors: Mapped[dict[str, float]] = mapped_column(JSON)
+    score_visibility: Mapped[str]
+    queued_at: Mapped[datetime]
+    started_at: Mapped[datetime]
+    finished_at: Mapped[datetime] = mapped_column(index=True)
+    worker_name: Mapped[str]
+    body_digest: Mapped[str] = mapped_column(String(64))

@@ -1,0 +1,132 @@
+"""Handing work in, following it through the queue, and reading its result."""
+
+import shutil
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from gradeline_sdk import Files, Result
+
+from .. import blobs
+from ..database import Database
+from ..engines import sqlite_path
+from ..errors import StorageFull
+from ..jobs import queue
+from ..jobs.models import Job
+from .models import StoredResult, Submission, Team, TeamMember
+
+GRADE = "grade"
+"""The kind of job whose subject is a submission."""
+DOUBLE_CLICK = timedelta(seconds=5)
+RESERVED_BYTES = 16 * 2**20
+"""Disk space that uploads leave free, so that those already accepted can get their results."""
+
+
+@dataclass(frozen=True)
+class Progress:
+    status: str
+    """`queued`, `running`, or the status of the current result."""
+    place: int | None = None
+    """While queued: 1 if it is next."""
+
+
+def submit(
+    database: Database,
+    *,
+    assignment_id: int,
+    user_id: int,
+    uploads: Sequence[tuple[str, bytes]],
+    files: Files,
+    arrived_at: datetime,
+) -> Submission:
+    """Stores and queues a submission, and returns once it is on disk. Raises StorageError.
+
+    `uploads` is what was sent, and `files` what `read_upload` made of it. A repeat of the team's
+    latest files within moments is a double click, and gives that same submission.
+    """
+    sent, unpacked = blobs.pack_named(uploads), blobs.pack_files(files)
+    _check_space(database, sum(len(data) for _, data in (sent.rows | unpacked.rows).values()))
+    with database.write() as session:
+        team_id = team_of(session, assignment_id, user_id) or _new_team(
+            session, assignment_id, user_id
+        )
+        newest_first = (
+            select(Submission).filter_by(team_id=team_id).order_by(Submission.number.desc())
+        )
+        latest = session.scalar(newest_first.limit(1))
+        if (
+            latest
+            and latest.files_digest == unpacked.digest
+            and abs(arrived_at - latest.submitted_at) <= DOUBLE_CLICK
+        ):
+            return latest
+        blobs.put(session, sent, unpacked)
+        submission = Submission(
+            assignment_id=assignment_id,
+            team_id=team_id,
+            submitter_id=user_id,
+            number=latest.number + 1 if latest else 1,
+            submitted_at=arrived_at,
+            upload_digest=sent.digest,
+            files_digest=unpacked.digest,
+            current_result=None,
+        )
+        session.add(submission)
+        session.flush()
+        queue.add(session, GRADE, submission.id, user_id)
+        return submission
+
+
+def team_of(session: Session, assignment_id: int, user_id: int) -> int | None:
+    """The id of the user's team, which exists from their first submission on."""
+    query = select(TeamMember.team_id).filter_by(assignment_id=assignment_id, user_id=user_id)
+    return session.scalar(query)
+
+
+def progress(session: Session, submission: Submission) -> Progress:
+    """Whenever this gives a result's status, `submission.current_result` is that result."""
+    if submission.current_result is None:
+        jobs = select(Job).filter_by(kind=GRADE, subject_id=submission.id)
+        if job := session.scalar(jobs.order_by(*queue.ORDER).limit(1)):
+            return (
+                Progress("running") if job.token else Progress("queued", queue.place(session, job))
+            )
+        # Its job ended after the submission was read.
+        session.refresh(submission)
+    assert submission.current_result is not None
+    return Progress(submission.current_result.status)
+
+
+def load_result(session: Session, stored: StoredResult) -> Result:
+    """The whole result, unfiltered."""
+    return Result.model_validate_json(blobs.get(session, stored.body_digest))
+
+
+def regrade_submission(session: Session, submission_id: int) -> None:
+    """Queues a new grading behind all fresh work. The current result stands until it ends."""
+    queue.add_bulk(session, GRADE, [submission_id])
+
+
+def regrade_assignment(session: Session, assignment_id: int) -> int:
+    """Regrades every submission, the newest first, and gives their number."""
+    query = select(Submission.id).filter_by(assignment_id=assignment_id)
+    ids = session.scalars(query.order_by(Submission.id.desc())).all()
+    queue.add_bulk(session, GRADE, ids)
+    return len(ids)
+
+
+def _new_team(session: Session, assignment_id: int, user_id: int) -> int:
+    team = Team(assignment_id=assignment_id)
+    session.add(team)
+    session.flush()
+    session.add(TeamMember(assignment_id=assignment_id, user_id=user_id, team_id=team.id))
+    return team.id
+
+
+def _check_space(database: Database, size_bytes: int) -> None:
+    path = sqlite_path(database.engine.url)
+    if path and shutil.disk_usage(path).free < size_bytes + RESERVED_BYTES:
+        raise StorageFull
