@@ -2,9 +2,8 @@
 
 from typing import Annotated, Any, Literal
 
-from pydantic import ConfigDict, Field, PlainSerializer
-
 from gradeline_sdk import Factor, FileCoverage, Finding, Frame, Frozen, Source, Verdict, Visibility
+from pydantic import ConfigDict, Field, PlainSerializer
 
 Share = Annotated[float, PlainSerializer(lambda share: round(share, 4), float, when_used="json")]
 
@@ -63,6 +62,15 @@ class ShownStep(Shown):
     findings: tuple[Finding, ...]
     coverage: tuple[FileCoverage, ...]
     attachments: tuple[ShownAttachment, ...]
+
+    @property
+    def errors(self) -> list[Finding]:
+        return [finding for finding in self.findings if finding.severity == "error"]
+
+    @property
+    def failures(self) -> list[ShownTest]:
+        """None if the step didn't run: its summary then says it once, for all of its tests."""
+        return [] if self.ran is False else [test for test in self.tests if test.failed]
 
 
 class Report(Shown):
