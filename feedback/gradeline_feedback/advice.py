@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from gradeline_sdk import Factor, LineState
 
 from .report import Report, ShownStep, ShownTest
-from .wording import one_line
+from .wording import gist, one_line
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,7 @@ def _candidates(report: Report) -> Iterator[Advice]:
     for step in report.steps:
         for error in step.errors:
             yield Advice(
-                f"Fix this error: {one_line(error.message)}",
+                f"Fix this error: {gist(error.message)}",
                 one_line(error.explanation),
                 error.file,
                 error.line,
@@ -95,8 +95,8 @@ def _for_test(test: ShownTest, step: ShownStep) -> Advice:
     whose = "your" if step.factor == Factor.CORRECTNESS else "the"
     headline = f"Find out why {whose} test “{one_line(test.name)}” fails"
     if not test.trace:
-        return Advice(headline, one_line(test.message))
-    return Advice(headline, one_line(test.message), test.trace[0].file, test.trace[0].line)
+        return Advice(headline, gist(test.message))
+    return Advice(headline, gist(test.message), test.trace[0].file, test.trace[0].line)
 
 
 def _for_coverage(step: ShownStep) -> Iterator[Advice]:

@@ -8,7 +8,7 @@ from gradeline_sdk import LineState, Source
 
 from .report import Report
 from .sections import VERDICTS, State
-from .wording import one_line, plural, printable
+from .wording import gist, one_line, plural, printable
 
 MAX_LINES = 20_000
 MAX_CHARACTERS = 1_500_000
@@ -122,13 +122,13 @@ def _notes(report: Report) -> Iterator[tuple[str, int, Note]]:
     for step in report.steps:
         for test in step.failures:
             for frame in test.trace[:1]:
-                label = f"{one_line(test.name)}: {VERDICTS[test.status].lower()} here"
-                yield frame.file, frame.line, Note("bad", label, test.message)
+                label = f"{one_line(test.name)} {VERDICTS[test.status].lower()} here"
+                yield frame.file, frame.line, Note("bad", label, gist(test.message))
         for finding in step.findings:
             note = Note(
                 SEVERITIES[finding.severity],
-                finding.severity.title(),
-                finding.message,
+                "Error" if finding.severity == "error" else step.title,
+                one_line(finding.message),
                 finding.explanation,
                 finding.rule,
             )

@@ -125,7 +125,7 @@ def _section(step: ShownStep, staff: bool) -> Section:
     return Section(
         step=step,
         state=_state(step),
-        figure=step_figure(step),
+        figure="" if step.withheld else step_figure(step),
         summary=_summary(step),
         for_staff=FOR_STAFF.get(step.visibility, "") if staff else "",
         errors=some(step.errors, MAX_ERRORS),

@@ -12,12 +12,12 @@ from .overview import Bar, Overview, overview_of
 from .report import Report
 from .scores import ScoreTable
 from .sections import MAX_OTHER_FILES, sections_of, some
-from .terminal_parts import BLANK, heading, indented, more, text
+from .terminal_parts import BLANK, Indented, heading, more, text
 from .terminal_source import source_lines
 from .terminal_steps import step_lines
 from .wording import clipped, place
 
-BAR_CELLS = 20
+BAR_CELLS = 16
 
 
 def to_terminal(report: Report, title: str) -> RenderableType:
@@ -34,7 +34,7 @@ def scores_to_terminal(scores: ScoreTable) -> RenderableType:
     for row in scores.rows:
         table.add_row(text(row.name), *map(text, row.figures or [row.status.replace("_", " ")]))
         if row.problem:
-            problems += [BLANK, text(row.name, "bold red"), indented(text(row.problem), 2)]
+            problems += [BLANK, text(row.name, "bold red"), Indented(text(row.problem), 2)]
     return Group(text(scores.title, "bold"), BLANK, table, *problems, BLANK, text(scores.summary))
 
 
@@ -47,15 +47,15 @@ def _report(report: Report, title: str) -> Iterator[RenderableType]:
     if overview.remark:
         yield text(overview.remark)
     if bars := [*overview.factors, *overview.extras]:
-        yield from (BLANK, indented(_bars(bars), 2))
+        yield from (BLANK, Indented(_bars(bars), 2))
     if overview.arithmetic:
-        yield indented(text(overview.arithmetic, "dim"), 2)
+        yield Indented(text(overview.arithmetic, "dim"), 2)
     if advice := advice_for(report):
         yield from _advice(advice)
     if report.steps:
         yield from heading("Results")
     for section in sections_of(report):
-        yield from step_lines(section)
+        yield from (BLANK, *step_lines(section))
     for listing in listings_of(report).values():
         yield from source_lines(listing)
     if report.other_files:
@@ -93,6 +93,6 @@ def _bars(bars: list[Bar]) -> Table:
 def _advice(advice: Advice) -> Iterator[RenderableType]:
     yield BLANK
     yield text("All done", "bold green") if advice.done else text("Do this next", "bold blue")
-    yield indented(text(advice.headline, "bold"), 2)
+    yield Indented(text(advice.headline, "bold"), 2)
     for line in filter(None, (advice.detail, place(advice.file, advice.line))):
-        yield indented(text(line), 2)
+        yield Indented(text(line), 2)

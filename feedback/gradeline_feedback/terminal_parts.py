@@ -1,11 +1,12 @@
 """Small pieces that several parts of the terminal report use."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 from typing import Any
 
-from rich.console import RenderableType
-from rich.padding import Padding
+from rich.console import Console, ConsoleOptions, RenderableType, RenderResult
 from rich.rule import Rule
+from rich.segment import Segment
 from rich.text import Text
 
 from .sections import Some, State
@@ -20,8 +21,19 @@ def text(content: str, style: str = "") -> Text:
     return Text(printable(content), style, tab_size=4)
 
 
-def indented(content: RenderableType, columns: int) -> Padding:
-    return Padding.indent(content, columns)
+@dataclass(frozen=True)
+class Indented:
+    """Unlike rich's Padding, it leaves no spaces at the ends of lines."""
+
+    content: RenderableType
+    columns: int
+
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
+        narrower = options.update_width(max(1, options.max_width - self.columns))
+        for line in console.render_lines(self.content, narrower, pad=False):
+            if any(segment.text for segment in line):
+                yield from (Segment(" " * self.columns), *line)
+            yield Segment.line()
 
 
 def heading(title: str) -> Iterator[RenderableType]:

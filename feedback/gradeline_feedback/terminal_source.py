@@ -10,7 +10,7 @@ from rich.text import Text
 
 from .highlighting import Piece, lexer_for, pieces_by_line
 from .listings import GUTTER, Listing, Note
-from .terminal_parts import COLOURS, heading, indented, text
+from .terminal_parts import COLOURS, Indented, heading, text
 from .wording import clipped, one_line, plural
 
 WHOLE_FILE_LINES = 100
@@ -86,6 +86,6 @@ def _fold(lines: int) -> Iterator[Text]:
 def _note(note: Note) -> Iterator[RenderableType]:
     label = text(f"└ {note.label}:", f"bold {COLOURS[note.state]}")
     rule = text(note.rule and f" ({one_line(note.rule)})", "dim")
-    yield indented(Text.assemble(label, " ", text(one_line(note.message)), rule), MARGIN_COLUMNS)
+    yield Indented(Text.assemble(label, " ", text(note.message), rule), MARGIN_COLUMNS)
     if note.explanation:
-        yield indented(text(clipped(note.explanation), "dim"), MARGIN_COLUMNS + 2)
+        yield Indented(text(clipped(note.explanation), "dim"), MARGIN_COLUMNS + 2)

@@ -9,7 +9,7 @@ from rich.text import Text
 
 from .report import ShownTest
 from .sections import MARKS, MAX_PLACES, VERDICTS, Section, around_caret, diff_lines, some
-from .terminal_parts import BLANK, COLOURS, indented, more, text
+from .terminal_parts import BLANK, COLOURS, Indented, more, text
 from .wording import clipped, format_lines, format_size, one_line, place, printable
 
 DIFF_STYLES = {"added": "green", "removed": "red", "": ""}
@@ -29,7 +29,7 @@ def step_lines(section: Section) -> Iterator[RenderableType]:
         if part
     )
     for part in _body(section):
-        yield indented(part, 2)
+        yield Indented(part, 2)
 
 
 def _body(section: Section) -> Iterator[RenderableType]:
@@ -37,18 +37,16 @@ def _body(section: Section) -> Iterator[RenderableType]:
         yield text(section.summary, "dim")
     for error in section.errors.shown:
         yield from (BLANK, text(f"Error: {clipped(error.message)}", "bold red"))
-        yield indented(Group(*_error(error)), 2)
+        yield Indented(Group(*_error(error)), 2)
     yield from more(section.errors, "error")
     for test in section.failures.shown:
         verdict = text(f"{VERDICTS[test.status]}: {one_line(test.name)}", "bold red")
         yield from (BLANK, Text.assemble(verdict, " ", text(one_line(test.group), "dim")))
-        yield indented(Group(*_failure(test)), 2)
+        yield Indented(Group(*_failure(test)), 2)
     yield from more(section.failures, "failing test")
-    if section.errors.shown or section.failures.shown:
-        yield BLANK
     for test in section.hints:
         yield Text.assemble(("Hint: ", "bold yellow"), text(clipped(test.name)))
-        yield from (indented(line, 2) for line in _missing(test))
+        yield from (Indented(line, 2) for line in _missing(test))
     for gap in section.gaps.shown:
         runs = ", ".join(format_lines(*run) for run in gap.runs.shown)
         yield text(f"{gap.label} in {gap.file}: {runs}{', …' if gap.runs.more else ''}")
@@ -56,7 +54,7 @@ def _body(section: Section) -> Iterator[RenderableType]:
     for rule in section.rules.shown:
         yield Text.assemble(text(clipped(rule.first.message)), " ", text(rule.tally, "yellow"))
         if places := [place(each.file, each.line) for each in rule.findings.shown if each.file]:
-            yield indented(
+            yield Indented(
                 text("; ".join(places) + ("; …" if rule.findings.more else ""), "dim"), 2
             )
     yield from more(section.rules, "rule")

@@ -30,9 +30,15 @@ def clipped(text: str) -> str:
 
 
 def one_line(text: str) -> str:
-    """A name, or the gist of a message."""
+    """A name, or a short message."""
     line = re.sub(r"\s*\n\s*", " ", text[: MAX_NAME_CHARACTERS + 1]).strip()
     return line if len(text) <= MAX_NAME_CHARACTERS else f"{line[:MAX_NAME_CHARACTERS]}…"
+
+
+def gist(message: str) -> str:
+    """The first line of a message that is shown whole elsewhere."""
+    first, _, rest = message.strip().partition("\n")
+    return one_line(f"{first} …" if rest else first)
 
 
 def format_points(points: float) -> str:
