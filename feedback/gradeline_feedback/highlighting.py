@@ -10,7 +10,7 @@ from pygments.lexers import find_lexer_class_for_filename
 from pygments.token import Comment, Keyword, Name, Number, Operator, String, _TokenType
 
 # Lexers take quadratic time on some texts. Ordinary code needs a fraction of this allowance.
-CPU_SECONDS_PER_CHARACTER = 8e-6
+CPU_SECONDS_PER_CHARACTER = 5e-6
 CPU_SECONDS_PER_FILE = 0.01
 TOKENS_BETWEEN_CHECKS = 16
 
@@ -52,15 +52,23 @@ def pieces_by_line(lexer: Lexer | None, lines: list[str]) -> list[list[Piece]]:
 def _pieces(lexer: Lexer | None, text: str) -> Iterator[Piece]:
     done = 0
     if lexer:
-        allowance = CPU_SECONDS_PER_FILE + CPU_SECONDS_PER_CHARACTER * len(text)
-        deadline = time.thread_time() + allowance
-        for number, (_, token, part) in enumerate(lexer.get_tokens_unprocessed(text)):
-            late = number % TOKENS_BETWEEN_CHECKS == 0 and time.thread_time() > deadline
-            if late or not text.startswith(part, done):
+        turns = _turns(CPU_SECONDS_PER_FILE + CPU_SECONDS_PER_CHARACTER * len(text))
+        for _, (_, token, part) in zip(turns, lexer.get_tokens_unprocessed(text), strict=False):
+            if not text.startswith(part, done):
                 break
             yield _kind(token), part
             done += len(part)
     yield "", text[done:]
+
+
+def _turns(cpu_seconds: float) -> Iterator[int]:
+    """Yields until the time is spent, forgiving one long pause, such as a garbage collection."""
+    start = checked = time.thread_time()
+    longest = 0.0
+    while checked - start - longest < cpu_seconds:
+        yield from range(TOKENS_BETWEEN_CHECKS)
+        previous, checked = checked, time.thread_time()
+        longest = max(longest, checked - previous)
 
 
 @lru_cache(maxsize=256)

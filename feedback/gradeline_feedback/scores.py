@@ -24,13 +24,14 @@ class Row:
 class ScoreTable:
     """Submissions to one assignment, a row each."""
 
-    def __init__(self, title: str) -> None:
-        self.title = title
+    def __init__(self) -> None:
+        self.title = ""
         self.columns = ["Score"]
         self.rows: list[Row] = []
         self._out_of = ""
 
     def add(self, name: str, report: Report, link: str = "") -> None:
+        self.title = report.title
         if report.status != "graded":
             problem = f"{NOT_GRADED[report.status]}. {one_line(report.message)}"
             self.rows.append(Row(name, link, report.status, None, [], problem))

@@ -1,0 +1,60 @@
+"""Grades submissions side by side, each job with a grader of its own."""
+
+import os
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
+from multiprocessing.pool import ThreadPool
+from pathlib import Path
+from queue import SimpleQueue
+
+from gradeline_pipeline import Assignment, Grader, RejectedUpload, read_path, read_upload
+from gradeline_sdk import GraderError, Result
+
+CORES_PER_JOB = 2
+"""A job runs its steps side by side, and starts the next submission's processes meanwhile."""
+SUBMISSIONS_PER_JOB = 8
+"""With fewer, warming up another job takes longer than it saves."""
+
+
+def default_jobs(submissions: int) -> int:
+    cores = len(os.sched_getaffinity(0))
+    return max(1, min(cores // CORES_PER_JOB, submissions // SUBMISSIONS_PER_JOB))
+
+
+@contextmanager
+def grading(
+    assignment: Assignment, paths: Sequence[str], jobs: int, progress: Callable[[str], None]
+) -> Iterator[Iterator[Result]]:
+    """Starts at once, and gives the results in the order of the paths, each as soon as it can."""
+    jobs = min(jobs, len(paths))
+    idle: SimpleQueue[Grader] = SimpleQueue()
+    with ExitStack() as stack:
+        for _ in range(jobs):
+            grader = stack.enter_context(Grader(progress))
+            # Grading meets the same fault, and gives it as each submission's result.
+            with suppress(GraderError):
+                grader.prepare(assignment)
+            idle.put(grader)
+
+        def grade(index: int) -> Result:
+            grader = idle.get()
+            try:
+                return _grade(grader, assignment, Path(paths[index]), index + jobs < len(paths))
+            finally:
+                idle.put(grader)
+
+        # Leaving this pool drops its queue and waits for no thread, so Ctrl-C is prompt.
+        yield stack.enter_context(ThreadPool(jobs)).imap(grade, range(len(paths)))
+
+
+def _grade(grader: Grader, assignment: Assignment, path: Path, more_follow: bool) -> Result:
+    try:
+        files = read_upload(read_path(path, assignment.expected.ignored), assignment)
+    except RejectedUpload as rejection:
+        return Result(
+            status="rejected",
+            message=str(rejection),
+            title=assignment.title,
+            max_score=assignment.max_score,
+        )
+    return grader.grade(assignment, files, replenish=more_follow)

@@ -1,0 +1,54 @@
+"""One run of `gradeline grade`, from its arguments to its exit status."""
+
+import signal
+from collections.abc import Sequence
+from pathlib import Path
+
+from gradeline_pipeline import (
+    Assignment,
+    InvalidAssignment,
+    RejectedUpload,
+    read_assignment,
+    read_path,
+    unpack_assignment,
+)
+from gradeline_sandbox import SandboxUnavailable
+
+from .grade_jobs import default_jobs, grading
+from .grade_output import Output
+from .grade_progress import progress_bar, say, set_up_printer
+
+ALL_GRADED, NOT_ALL_GRADED, WRONG_CALL = 0, 1, 2
+INTERRUPTED = 128 + signal.SIGINT
+
+
+def run(folder: Path, submissions: Sequence[str], output: Output, jobs: int | None) -> int:
+    """Returns the exit status."""
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        assignment = _read(folder)
+        jobs = jobs or default_jobs(len(submissions))
+        with grading(assignment, submissions, jobs, set_up_printer()) as results:
+            with progress_bar(len(submissions)) as advance:
+                for result in results:
+                    advance(output.add(result))
+            output.finish()
+    except InvalidAssignment as error:
+        say(f"Error: {folder} is not a valid assignment.\n{error}")
+        return WRONG_CALL
+    except SandboxUnavailable as error:
+        say(f"Error: {error}")
+        return NOT_ALL_GRADED
+    except KeyboardInterrupt:
+        say(f"\nStopped after {output.done} of {len(submissions)}.")
+        return INTERRUPTED
+    return ALL_GRADED if output.all_graded else NOT_ALL_GRADED
+
+
+def _read(path: Path) -> Assignment:
+    # Shell completion makes it easy to name the settings in place of their folder.
+    folder = path.parent if path.name == "assignment.toml" else path
+    try:
+        return read_assignment(unpack_assignment(read_path(folder)))
+    except RejectedUpload as error:
+        raise InvalidAssignment(str(error)) from None
