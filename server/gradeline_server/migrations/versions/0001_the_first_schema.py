@@ -31,6 +31,7 @@ def upgrade() -> None:
         sa.Column("started_at", sa.DateTime(timezone=True), nullable=False),
         sa.Column("seen_at", sa.DateTime(timezone=True), nullable=False),
         sa.Column("alive_until", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("prepared_version_ids", sa.JSON(), nullable=False),
         sa.PrimaryKeyConstraint("worker_name", name=op.f("pk_heartbeats")),
     )
     op.create_table(
