@@ -6,10 +6,9 @@ import zlib
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from gradeline_sdk import Files
 from sqlalchemy import BigInteger, String, insert, select
 from sqlalchemy.orm import Mapped, Session, mapped_column
-
-from gradeline_sdk import Files
 
 from .database import Base
 

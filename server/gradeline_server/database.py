@@ -2,6 +2,7 @@
 
 import errno
 import sqlite3
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
@@ -12,7 +13,7 @@ from sqlalchemy.exc import DBAPIError, OperationalError
 from sqlalchemy.exc import TimeoutError as PoolTimeout
 from sqlalchemy.orm import DeclarativeBase, Session
 
-from .engines import begin_write, make_engine, url_of
+from .engines import LOCK_WAIT_SECONDS, begin_write, make_engine, url_of
 from .errors import StorageFull, StorageUnavailable
 from .jobs.doorbell import Doorbell
 from .settings import Settings
@@ -74,6 +75,7 @@ class Database:
         self.engine = make_engine(url_of(settings))
         self.doorbell = Doorbell(settings.redis_url)
         self._reader = self.engine.execution_options(isolation_level="AUTOCOMMIT")
+        self._turn = threading.Lock()
         migrate(self.engine)
 
     @contextmanager
@@ -89,12 +91,18 @@ class Database:
         Only one runs at a time, so what it reads stays true until it commits. Keep it short,
         and never open one inside another.
         """
-        with storage_errors(), Session(self.engine, expire_on_commit=False) as session:
-            begin_write(session.connection())
-            yield session
-            session.commit()
-            if session.info.get("ring"):
-                self.doorbell.ring()
+        # SQLite waits for its lock by sleeping ever longer, so threads queue here instead.
+        if not self._turn.acquire(timeout=LOCK_WAIT_SECONDS):
+            raise StorageUnavailable
+        try:
+            with storage_errors(), Session(self.engine, expire_on_commit=False) as session:
+                begin_write(session.connection())
+                yield session
+                session.commit()
+        finally:
+            self._turn.release()
+        if session.info.get("ring"):
+            self.doorbell.ring()
 
     def close(self) -> None:
         self.doorbell.close()

@@ -2,22 +2,36 @@
 
 import os
 import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import Any, Self
+from typing import Annotated, Any, Literal, Self
 
-from filelock import FileLock
+from filelock import FileLock, Timeout
 from platformdirs import user_data_path
-from pydantic import PositiveFloat, TypeAdapter, ValidationError
+from pydantic import (
+    AfterValidator,
+    HttpUrl,
+    NonNegativeInt,
+    PositiveFloat,
+    TypeAdapter,
+    ValidationError,
+)
 
 from .errors import SetupError
+
+Address = Annotated[HttpUrl, AfterValidator(lambda url: str(url).rstrip("/"))]
 
 ENVIRONMENT: dict[str, tuple[str, Any]] = {
     "GRADELINE_DATA": ("data_dir", Path),
     "GRADELINE_DATABASE_URL": ("database_url", str),
     "GRADELINE_REDIS_URL": ("redis_url", str),
     "GRADELINE_SECRET_KEY": ("given_secret_key", str),
+    "GRADELINE_PUBLIC_URL": ("public_url", Address),
+    "GRADELINE_PROXIES": ("proxies", NonNegativeInt),
+    "GRADELINE_LOG_FORMAT": ("log_format", Literal["json", "text"]),
     "GRADELINE_LEASE_SECONDS": ("lease_seconds", PositiveFloat),
     "GRADELINE_SLOW_SECONDS": ("slow_seconds", PositiveFloat),
 }
@@ -34,6 +48,12 @@ class Settings:
     redis_url: str = field(default="", repr=False)
     """Empty means none: `serve` then starts a private Valkey, and fills this in."""
     given_secret_key: str = field(default="", repr=False)
+    public_url: str | None = None
+    """The address that users type, with no slash at its end."""
+    proxies: int = 0
+    """How many reverse proxies stand in front, whose X-Forwarded headers are trusted."""
+    log_format: Literal["json", "text"] | None = None
+    """None means text on a terminal, and JSON elsewhere."""
     demo: bool = False
     lease_seconds: float = 15
     """A worker that is silent for this long is taken for dead."""
@@ -77,6 +97,19 @@ class Settings:
                 "Run this command as its owner."
             )
         return self.data_dir / name
+
+    @contextmanager
+    def exclusive_use(self) -> Iterator[None]:
+        """Keeps a second server, or a restore, away from the data folder."""
+        try:
+            held = FileLock(self.private_path("server.lock")).acquire(blocking=False)
+        except Timeout:
+            raise SetupError(
+                f"A Gradeline server is already using {self.data_dir}. "
+                "Stop it, or choose another folder with --data."
+            ) from None
+        with held:
+            yield
 
     @cached_property
     def secret_key(self) -> str:

@@ -6,8 +6,10 @@ database every second. Nothing that is read from Redis is ever called or unpickl
 
 import logging
 import threading
+import time
+from collections.abc import Callable
+from contextlib import suppress
 from functools import cached_property
-from queue import SimpleQueue
 from typing import TYPE_CHECKING
 
 from ..errors import SetupError
@@ -18,7 +20,8 @@ if TYPE_CHECKING:
 log = logging.getLogger(__name__)
 
 TIMEOUT_SECONDS = 5
-MAX_UNHEARD_RINGS = 32
+MAX_UNHEARD_RINGS = 4
+"""Few are needed, because a worker that leaves jobs waiting rings for the next worker."""
 
 
 class Doorbell:
@@ -26,7 +29,8 @@ class Doorbell:
         if redis_url and not redis_url.startswith(("redis://", "rediss://", "unix://")):
             raise SetupError("GRADELINE_REDIS_URL must look like redis://:PASSWORD@HOST:6379/0.")
         self.redis_url = redis_url
-        self._rings: SimpleQueue[bool] = SimpleQueue()
+        self._pressed = threading.Event()
+        self._is_closed = False
         self._sender: threading.Thread | None = None
         self._starting = threading.Lock()
         self._is_working = True
@@ -49,20 +53,38 @@ class Doorbell:
 
     def ring(self) -> None:
         """Returns at once, whatever state Redis is in."""
-        if not self.redis_url or self._rings.qsize() >= MAX_UNHEARD_RINGS:
+        if not self.redis_url:
             return
-        self._rings.put(True)
+        self._pressed.set()
         with self._starting:
             if self._sender is None or not self._sender.is_alive():
                 self._sender = threading.Thread(target=self._send, name="doorbell", daemon=True)
                 self._sender.start()
 
+    def listen(self, on_ring: Callable[[], None]) -> None:
+        """Waits a few seconds for one ring, which no other listener then hears."""
+        from rq.exceptions import DequeueTimeout
+
+        queue = self.queue
+        try:
+            with suppress(DequeueTimeout):
+                if heard := queue.dequeue_any(
+                    [queue], TIMEOUT_SECONDS - 2, queue.connection, serializer=queue.serializer
+                ):
+                    on_ring()
+                    queue.connection.delete(heard[0].key, queue.intermediate_queue_key)
+            self._note(None)
+        except Exception as error:
+            self._note(error)
+            time.sleep(1)
+
     def close(self) -> None:
-        if self._sender is not None:
-            self._rings.put(False)
+        self._is_closed = True
+        self._pressed.set()
 
     def _send(self) -> None:
-        while self._rings.get():
+        while self._pressed.wait() and not self._is_closed:
+            self._pressed.clear()
             try:
                 if self.queue.count < MAX_UNHEARD_RINGS:
                     self.queue.enqueue("claim_next", ttl=60)

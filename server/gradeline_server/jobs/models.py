@@ -3,7 +3,7 @@
 from datetime import datetime
 from enum import IntEnum
 
-from sqlalchemy import Index
+from sqlalchemy import JSON, Index
 from sqlalchemy.orm import Mapped, mapped_column
 
 from ..database import Base
@@ -60,3 +60,5 @@ class Heartbeat(Base):
     started_at: Mapped[datetime]
     seen_at: Mapped[datetime]
     alive_until: Mapped[datetime]
+    prepared_version_ids: Mapped[list[int]] = mapped_column(JSON)
+    """The assignment versions that it has got ready ahead of need."""

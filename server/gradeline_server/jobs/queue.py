@@ -1,4 +1,4 @@
-"""The order of the queue: joining it, one's place in it, and leaving it."""
+"""The order of the queue: joining it, one's place in it, and taking turns."""
 
 from collections.abc import Iterable
 
@@ -45,15 +45,15 @@ def place(session: Session, job: Job) -> int:
     return session.execute(ahead).scalar_one() + 1
 
 
-def remove(session: Session, job: Job) -> None:
-    """Ends a job, and sends its user's next one to the back of the line."""
-    session.delete(job)
-    if job.user_id is None or job.priority != Priority.FRESH:
+def end_turn(session: Session, job: Job) -> None:
+    """If this was its user's fresh job, their next one joins the back of the line."""
+    if job.priority != Priority.FRESH:
         return
-    backlog = select(Job).where(Job.user_id == job.user_id, Job.priority == Priority.BACKLOG)
+    backlog = select(Job).filter_by(user_id=job.user_id, priority=Priority.BACKLOG, slow=False)
     if following := session.scalar(backlog.order_by(*ORDER).limit(1)):
         following.priority = Priority.FRESH
         following.in_line_since = database_time(session)
+    job.priority = Priority.BACKLOG
 
 
 def _has_fresh_job(session: Session, user_id: int) -> bool:

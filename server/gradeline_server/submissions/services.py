@@ -5,10 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
+from gradeline_sdk import Files, Result
 from sqlalchemy import select
 from sqlalchemy.orm import Session
-
-from gradeline_sdk import Files, Result
 
 from .. import blobs
 from ..database import Database

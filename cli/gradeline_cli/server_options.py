@@ -1,0 +1,30 @@
+"""What the commands that work on a server's data share. It imports only click, for --help."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import click
+
+data_option = click.option(
+    "--data",
+    type=click.Path(file_okay=False, path_type=Path),
+    metavar="DIR",
+    help="The data folder.  [default: $GRADELINE_DATA, or ~/.local/share/gradeline/server]",
+)
+
+
+@contextmanager
+def explained_errors() -> Iterator[None]:
+    """Ends the command with a message, and no traceback, at a fault of the installation."""
+    from gradeline_server.errors import SetupError, StorageError, StorageFull
+
+    try:
+        yield
+    except SetupError as error:
+        raise click.ClickException(str(error)) from error
+    except StorageFull as error:
+        raise click.ClickException("The disk is full. Make room, then try again.") from error
+    except StorageError as error:
+        cause = getattr(error.__cause__, "orig", error.__cause__) or "it is busy"
+        raise click.ClickException(f"The database can't be used: {cause}") from error

@@ -1,0 +1,156 @@
+"""The job that grades a submission, and getting assignments ready ahead of it."""
+
+import logging
+import threading
+from collections.abc import Callable
+from datetime import timedelta
+from functools import lru_cache
+
+from gradeline_feedback import score_visibility
+from gradeline_pipeline import Assignment as ParsedAssignment
+from gradeline_pipeline import Grader, read_assignment
+from gradeline_sdk import Result
+from sqlalchemy import or_, select
+from sqlalchemy.orm import Session
+
+from .. import blobs
+from ..assignments.models import Assignment, AssignmentVersion
+from ..audit.services import record
+from ..database import Database, database_time, utc_now
+from ..errors import StorageError
+from ..submissions.models import StoredResult, Submission
+from .models import Job
+from .worker import POLL_SECONDS, Save
+
+log = logging.getLogger(__name__)
+
+PREPARED_ASSIGNMENTS = 6
+LATE_WORK_EXPECTED_FOR = timedelta(days=3)
+
+CURRENT_VERSIONS = select(AssignmentVersion).join(
+    Assignment, Assignment.current_version_id == AssignmentVersion.id
+)
+
+
+class Grading:
+    def __init__(self, database: Database, grader: Grader) -> None:
+        self._database = database
+        self._grader = grader
+        self._assignment = lru_cache(maxsize=32)(self._read_assignment)
+
+    def run(self, job: Job, cancel: threading.Event) -> Save:
+        with self._database.read() as session:
+            version, files_digest = _subject(session, job)
+            files = blobs.get_files(session, files_digest)
+        assignment = self._assignment(version.files_digest)
+        return _saving(job, version, self._grader.grade(assignment, files, cancel=cancel))
+
+    def fail(self, job: Job, reason: str) -> Save:
+        with self._database.read() as session:
+            version, _ = _subject(session, job)
+        result = Result(
+            status="grader_error",
+            title=version.title,
+            max_score=version.max_score,
+            message=reason.encode(errors="replace").decode(),
+        )
+        return _saving(job, version, result)
+
+    def keep_prepared(self, stopping: threading.Event, report: Callable[[list[int]], None]) -> None:
+        """Prepares the newest open assignments, and each one that is published from then on."""
+        prepared: list[int] = []
+        while not stopping.is_set():
+            try:
+                versions = self._open_versions()
+                prepared = [version.id for version in versions if version.id in prepared]
+                if version := next((one for one in versions if one.id not in prepared), None):
+                    self._prepare(version)
+                    prepared = [*prepared, version.id]
+                    report(prepared)
+                    continue
+            except StorageError:
+                pass  # The worker's main thread logs it.
+            stopping.wait(POLL_SECONDS)
+
+    def _open_versions(self) -> list[AssignmentVersion]:
+        due = Assignment.due_at
+        is_open = or_(due.is_(None), due > utc_now() - LATE_WORK_EXPECTED_FOR)
+        newest = CURRENT_VERSIONS.where(is_open).order_by(AssignmentVersion.id.desc())
+        with self._database.read() as session:
+            return list(session.scalars(newest.limit(PREPARED_ASSIGNMENTS)))
+
+    def _prepare(self, version: AssignmentVersion) -> None:
+        facts = {"assignment": version.assignment_id, "version": version.number}
+        try:
+            self._grader.prepare(self._assignment(version.files_digest), wait=True)
+        except StorageError:
+            raise
+        except Exception as error:
+            log.warning("An assignment could not be prepared: %s", error, extra=facts)
+        else:
+            log.info("Prepared an assignment", extra=facts)
+
+    def _read_assignment(self, files_digest: str) -> ParsedAssignment:
+        with self._database.read() as session:
+            return read_assignment(blobs.get_files(session, files_digest))
+
+
+def _subject(session: Session, job: Job) -> tuple[AssignmentVersion, str]:
+    query = CURRENT_VERSIONS.join(Submission, Submission.assignment_id == Assignment.id)
+    wanted = query.add_columns(Submission.files_digest).where(Submission.id == job.subject_id)
+    version, files_digest = session.execute(wanted).one()
+    return version, files_digest
+
+
+def _saving(job: Job, version: AssignmentVersion, result: Result) -> Save:
+    body = blobs.pack(result.model_dump_json().encode())
+
+    def save(session: Session) -> None:
+        blobs.put(session, body)
+        stored = StoredResult(
+            submission_id=job.subject_id,
+            version_id=version.id,
+            status=result.status,
+            score=result.score,
+            max_score=result.max_score,
+            provisional=result.provisional,
+            factors=result.factors,
+            score_visibility=score_visibility(result),
+            queued_at=job.queued_at,
+            started_at=job.started_at,
+            finished_at=database_time(session),
+            worker_name=job.worker_name,
+            body_digest=body.digest,
+        )
+        session.add(stored)
+        session.flush()
+        _make_current(session, stored)
+        _log(stored, result)
+
+    return save
+
+
+def _make_current(session: Session, new: StoredResult) -> None:
+    """A grader's fault never takes a grade away, and an overtaken grading never wins."""
+    submission = session.get_one(Submission, new.submission_id)
+    old = submission.current_result
+    if old is not None and old.status != "grader_error":
+        if new.status == "grader_error" or new.started_at < old.started_at:
+            return
+        if old.score != new.score:
+            course_id = session.get_one(Assignment, submission.assignment_id).course_id
+            text = f"Regrading submission {submission.id} turned {old.score} into {new.score}."
+            record(session, "grade", text, actor_id=None, course_id=course_id)
+    submission.current_result_id = new.id
+
+
+def _log(stored: StoredResult, result: Result) -> None:
+    facts = {
+        "submission": stored.submission_id,
+        "wait_seconds": round((stored.started_at - stored.queued_at).total_seconds(), 3),
+        "run_seconds": round((stored.finished_at - stored.started_at).total_seconds(), 3),
+    }
+    if result.status == "grader_error":
+        log.error("Grader error: %s", result.message, extra=facts)
+    else:
+        log.info("Graded", extra=facts)

@@ -1,0 +1,92 @@
+"""How one worker shares itself, so that long jobs never hold it.
+
+It has a main slot; a passing slot, for fresh jobs while the main one is taking its time; and a
+slow slot. A job that takes too long moves to the slow slot, or goes back to wait for one.
+"""
+
+import statistics
+import threading
+import time
+from collections import deque
+from dataclasses import dataclass, field
+
+from sqlalchemy import ColumnElement, and_, false, or_, true
+
+from .leases import MAX_DEATHS
+from .models import Job, Priority
+
+PASSING_SECONDS = 1
+MIN_PATIENCE_SECONDS = 2
+PATIENCE_IN_USUAL_JOBS = 5
+
+IS_FRESH = and_(~Job.slow, Job.priority == Priority.FRESH)
+
+
+@dataclass
+class Attempt:
+    job: Job
+    token: str
+    slow: bool
+    started: float = field(default_factory=time.monotonic)
+    cancel: threading.Event = field(default_factory=threading.Event)
+    ended: bool = False
+
+    @property
+    def age_seconds(self) -> float:
+        return time.monotonic() - self.started
+
+
+class Slots:
+    """Only the worker's main thread changes them."""
+
+    def __init__(self, slow_seconds: float) -> None:
+        self.attempts: list[Attempt] = []
+        self._slow_seconds = slow_seconds
+        self._usual_seconds: deque[float] = deque([0], maxlen=15)
+
+    @property
+    def quick(self) -> list[Attempt]:
+        """The attempts in the main and passing slots, oldest first."""
+        return [attempt for attempt in self.attempts if not attempt.slow]
+
+    @property
+    def has_slow(self) -> bool:
+        return any(attempt.slow for attempt in self.attempts)
+
+    @property
+    def has_room_for_fresh(self) -> bool:
+        quick = self.quick
+        return not quick or (len(quick) == 1 and quick[0].age_seconds >= PASSING_SECONDS)
+
+    def clear_ended(self) -> None:
+        for attempt in list(self.attempts):
+            if attempt.ended:
+                self._usual_seconds.append(attempt.age_seconds)
+            if attempt.ended or attempt.cancel.is_set():
+                self.attempts.remove(attempt)
+
+    def wanted(self) -> ColumnElement[bool] | None:
+        """The jobs for which there is room, if there is any."""
+        rooms: list[ColumnElement[bool]] = [] if self.has_slow else [Job.slow == true()]
+        if self.has_room_for_fresh:
+            rooms.append(IS_FRESH if self.quick else ~Job.slow)
+        return and_(or_(false(), *rooms), self._safe_company()) if rooms else None
+
+    def overdue(self) -> Attempt | None:
+        """An attempt that is slow by any measure."""
+        return next((one for one in self.quick if one.age_seconds >= self._slow_seconds), None)
+
+    def in_the_way(self) -> Attempt | None:
+        """An attempt that should make room if a fresh job waits: it is far slower than usual."""
+        usual_seconds = statistics.median_low(self._usual_seconds)
+        patience_seconds = max(MIN_PATIENCE_SECONDS, PATIENCE_IN_USUAL_JOBS * usual_seconds)
+        quick = self.quick
+        is_stuck = len(quick) > 1 and quick[1].age_seconds >= PASSING_SECONDS
+        return quick[0] if is_stuck and quick[0].age_seconds >= patience_seconds else None
+
+    def _safe_company(self) -> ColumnElement[bool]:
+        """A job's last chance is never spent beside another that may be the real killer."""
+        deaths = max((attempt.job.deaths for attempt in self.attempts), default=0)
+        if deaths == 0:
+            return true()
+        return Job.deaths < (1 if deaths >= MAX_DEATHS - 1 else MAX_DEATHS - 1)

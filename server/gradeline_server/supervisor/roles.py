@@ -1,0 +1,82 @@
+"""What runs in each child: the web server or a worker."""
+
+import logging
+import os
+import signal
+import sys
+import threading
+from typing import Any
+
+from ..database import Database
+from ..settings import Settings
+from .children import die_with
+
+log = logging.getLogger(__name__)
+
+WEB_THREADS = 24
+MAX_WEB_PROCESSES = 8
+
+
+def cores() -> int:
+    return len(os.sched_getaffinity(0))
+
+
+def run_web(settings: Settings, socket_fd: str) -> None:
+    from gunicorn.app.base import BaseApplication
+
+    from ..app import create_app
+
+    master_pid = os.getpid()
+    options = {
+        "bind": f"fd://{socket_fd}",
+        "worker_class": "gthread",
+        "workers": min(max(2, cores() // 2), MAX_WEB_PROCESSES),
+        "threads": WEB_THREADS,
+        "keepalive": 30,
+        "graceful_timeout": 5,
+        "worker_tmp_dir": "/dev/shm" if os.access("/dev/shm", os.W_OK) else None,
+        "control_socket_disable": True,
+        "loglevel": "warning",
+        "on_starting": lambda _master: _adopt_gunicorn_log(),
+        "post_fork": lambda _master, _worker: die_with(master_pid),
+    }
+
+    class Web(BaseApplication):  # type: ignore[misc]
+        def load_config(self) -> None:
+            for name, value in options.items():
+                self.cfg.set(name, value)
+
+        def load(self) -> Any:
+            return create_app(settings)
+
+    # A thread that has the database's write lock gets the interpreter back sooner.
+    sys.setswitchinterval(0.001)
+    Web().run()
+
+
+def run_worker(settings: Settings, name: str) -> None:
+    from gradeline_pipeline import Grader
+
+    from ..jobs.grading import Grading
+    from ..jobs.worker import Worker
+    from ..submissions.services import GRADE
+
+    database = Database(settings)
+    with Grader(progress=log.info) as grader:
+        grading = Grading(database, grader)
+        worker = Worker(database, settings, name, {GRADE: grading})
+        # The interrupted thread may hold a lock that stopping needs.
+        signal.signal(signal.SIGTERM, lambda *_: threading.Thread(target=worker.stop).start())
+        threading.Thread(
+            target=grading.keep_prepared,
+            args=[worker.stopping, worker.pulse.report_prepared],
+            name="preparer",
+            daemon=True,
+        ).start()
+        worker.run()
+
+
+def _adopt_gunicorn_log() -> None:
+    gunicorn_log = logging.getLogger("gunicorn.error")
+    gunicorn_log.handlers.clear()
+    gunicorn_log.propagate = True
