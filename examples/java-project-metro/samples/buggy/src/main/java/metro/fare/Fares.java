@@ -1,0 +1,45 @@
+package metro.fare;
+
+import java.time.LocalTime;
+import java.util.ArrayList;
+import java.util.List;
+import metro.model.Station;
+import metro.route.Route;
+
+/** The price of a single journey. */
+public final class Fares {
+    private static final int BASE_CENTS = 150;
+    private static final int ZONE_CENTS = 60;
+    private static final int PEAK_CENTS = 50;
+    private static final LocalTime MORNING_START = LocalTime.of(7, 0);
+    private static final LocalTime MORNING_END = LocalTime.of(9, 30);
+    private static final LocalTime EVENING_START = LocalTime.of(16, 0);
+    private static final LocalTime EVENING_END = LocalTime.of(19, 0);
+
+    private Fares() {
+    }
+
+    /** Returns the price in cents, before any cap. */
+    public static int price(Route route, LocalTime start) {
+        List<Station> stations = route.stations();
+        int firstZone = stations.get(0).zone();
+        int lastZone = stations.get(stations.size() - 1).zone();
+        int cents = BASE_CENTS;
+        if (firstZone < lastZone) {
+            cents += ZONE_CENTS * (lastZone - firstZone);
+        } else if (firstZone > lastZone) {
+            cents += ZONE_CENTS * (firstZone - lastZone);
+        }
+        return isPeak(start) ? cents + PEAK_CENTS : cents;
+    }
+
+    /** Tells whether a journey that starts at this time costs extra. */
+    public static boolean isPeak(LocalTime time) {
+        return isBetween(time, MORNING_START, MORNING_END)
+                || isBetween(time, EVENING_START, EVENING_END);
+    }
+
+    private static boolean isBetween(LocalTime time, LocalTime start, LocalTime end) {
+        return !time.isBefore(start) && !time.isAfter(end);
+    }
+}
