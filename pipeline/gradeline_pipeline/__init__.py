@@ -1,1 +1,35 @@
-"""Reads assignments and uploads, runs the chain of steps, and scores."""
+"""Reads assignments and uploads, loads plugins, runs the chain and computes the score."""
+
+from .assignments.assignment import Assignment, ChainStep
+from .assignments.folder import unpack_assignment
+from .assignments.formats import Rubric
+from .assignments.reader import read_assignment, read_upload
+from .errors import InvalidAssignment, InvalidPlugin, RejectedUpload
+from .grader import Grader
+from .uploads.limits import (
+    MAX_ARCHIVE_DEPTH,
+    MAX_FILES,
+    MAX_FOLDER_DEPTH,
+    MAX_UNPACKED_BYTES,
+    MAX_UPLOAD_BYTES,
+)
+from .uploads.tree import read_path
+
+__all__ = [
+    "MAX_ARCHIVE_DEPTH",
+    "MAX_FILES",
+    "MAX_FOLDER_DEPTH",
+    "MAX_UNPACKED_BYTES",
+    "MAX_UPLOAD_BYTES",
+    "Assignment",
+    "ChainStep",
+    "Grader",
+    "InvalidAssignment",
+    "InvalidPlugin",
+    "RejectedUpload",
+    "Rubric",
+    "read_assignment",
+    "read_path",
+    "read_upload",
+    "unpack_assignment",
+]

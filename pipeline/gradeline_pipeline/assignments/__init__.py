@@ -1,0 +1,1 @@
+"""From an assignment's folder to a checked chain of steps."""

@@ -1,0 +1,47 @@
+"""The keys of `assignment.toml` and `rubric.toml`."""
+
+from typing import Annotated, Any
+
+from gradeline_sdk import Frozen
+from pydantic import Field
+
+MAX_POINTS = 1_000_000
+MAX_STEPS = 100
+
+Points = Annotated[float, Field(ge=0, le=MAX_POINTS)]
+Title = Annotated[str, Field(min_length=1, max_length=200)]
+
+
+class AssignmentKeys(Frozen):
+    title: Title
+    points: Points | None = None
+    manual_points: Points = 0
+    required_files: tuple[str, ...] = ()
+    steps: tuple[dict[str, Any], ...] = Field(default=(), max_length=MAX_STEPS)
+
+
+class StepKeys(Frozen):
+    """The keys that every step has. All others are its options."""
+
+    use: str
+    points: Points | None = None
+    required: bool = False
+    title: Title | None = None
+
+
+class RubricItem(Frozen):
+    title: Title
+    points: float = Field(ge=-MAX_POINTS, le=MAX_POINTS)
+    """Negative for a deduction, positive for extra credit."""
+    description: str = ""
+
+
+class RubricCategory(Frozen):
+    title: Title
+    cap: Points | None = None
+    """The most that its items can cost together."""
+    items: tuple[RubricItem, ...] = ()
+
+
+class Rubric(Frozen):
+    categories: tuple[RubricCategory, ...] = ()

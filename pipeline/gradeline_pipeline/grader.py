@@ -1,0 +1,81 @@
+"""Grades submissions: the chain, the score and the result."""
+
+from collections.abc import Callable
+from threading import Event
+from typing import Self
+
+from gradeline_sdk import Files, GraderError, Result
+
+from .assignments.assignment import Assignment
+from .chain import Chain
+from .host import Workshop
+from .memory import Memory
+from .score import factors, score
+from .sources import shown_sources
+
+
+class Grader:
+    """Owns a sandbox and its warm processes. Many threads may use one at once."""
+
+    def __init__(self, progress: Callable[[str], None] | None = None) -> None:
+        # Only grading needs the sandbox, and the web process only reads.
+        from gradeline_sandbox import Sandbox, cache_dir
+
+        self._workshop = Workshop(Sandbox(progress), Memory(cache_dir() / "steps"))
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._workshop.sandbox.close()
+
+    def prepare(self, assignment: Assignment, wait: bool = False) -> None:
+        """Installs, builds and starts what the steps need. Raises GraderError if it can't.
+
+        With `wait`, it returns only once the warm processes are ready.
+        """
+        Chain(self._workshop, assignment, assignment.project({})).prepare()
+        if wait:
+            self._workshop.sandbox.wait_warm()
+
+    def grade(
+        self,
+        assignment: Assignment,
+        files: Files,
+        *,
+        replenish: bool = True,
+        cancel: Event | None = None,
+    ) -> Result:
+        """Grades what `read_upload` gave. A fault in a step gives `grader_error`.
+
+        A caller with nothing more to grade saves the work of starting new warm processes by
+        passing `replenish=False`. Setting `cancel` ends this grading at once, with `grader_error`.
+        """
+        project = assignment.project(files)
+        result = Result(
+            status="grader_error",
+            title=assignment.title,
+            max_score=assignment.max_score,
+            points=assignment.points,
+        )
+        try:
+            steps = Chain(self._workshop, assignment, project, cancel).grade()
+        except GraderError as error:
+            steps = ()
+            found: dict[str, object] = {"message": str(error).encode(errors="replace").decode()}
+        else:
+            found = {
+                "status": "graded",
+                "score": score(assignment.points, steps),
+                "provisional": assignment.manual_points > 0,
+                "factors": factors(steps),
+                "steps": steps,
+            }
+        sources = shown_sources(project.own, steps, assignment.expected)
+        others = tuple(sorted(files.keys() - {source.path for source in sources}))
+        if replenish:
+            self._workshop.sandbox.replenish()
+        return result.model_copy(update={**found, "sources": sources, "other_files": others})

@@ -1,0 +1,126 @@
+"""What the grader does for one attempt at one step."""
+
+import posixpath
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from gradeline_sdk import (
+    Budget,
+    Command,
+    Completed,
+    Files,
+    Folder,
+    GraderError,
+    Process,
+    Project,
+    under,
+)
+
+from .assignments.assignment import Assignment, ChainStep
+from .assignments.folder import proper_path
+from .memory import Memory
+
+if TYPE_CHECKING:
+    from gradeline_sandbox import Sandbox
+
+
+@dataclass(frozen=True)
+class Workshop:
+    """What all gradings share."""
+
+    sandbox: "Sandbox"
+    memory: Memory
+
+
+class StepHost:
+    """The SDK's Host."""
+
+    def __init__(
+        self,
+        workshop: Workshop,
+        assignment: Assignment,
+        step: ChainStep,
+        project: Project,
+        published: Callable[[str], str | None],
+    ) -> None:
+        self._sandbox, self._memory = workshop.sandbox, workshop.memory
+        self._assignment, self._step, self._project = assignment, step, project
+        self._published = published
+        self._processes: list[Process] = []
+        self._closed = False
+        self.publications: dict[str, str] = {}
+
+    def close(self) -> None:
+        """Ends the step's processes, and lets it start no more. Any thread may call this."""
+        self._closed = True
+        for process in self._processes:
+            process.close()
+
+    def project(self) -> Project:
+        # A copy, so that a step that changes its dictionaries changes no other step's.
+        return self._project.model_copy(deep=True)
+
+    def model(self) -> Project | None:
+        solution = self._assignment.solution
+        return None if solution is None else self._assignment.project(solution)
+
+    def assignment_files(self, folder: str) -> Files:
+        folder = proper_path(posixpath.normpath(folder.replace("\\", "/")).strip("/"))
+        files = self._assignment.files
+        return dict(files) if folder in ("", ".") else under(files, folder)
+
+    def publish(self, kind: str, json: str) -> None:
+        if kind not in self._step.description.publishes:
+            raise GraderError(f"The step published {kind}, which its `publishes` doesn't list.")
+        self.publications[kind] = json
+
+    def published(self, kind: str) -> str | None:
+        return self._published(kind)
+
+    def recall(self, key: str) -> str | None:
+        return self._memory.recall(*self._scope, key)
+
+    def remember(self, key: str, json: str) -> None:
+        self._memory.remember(*self._scope, key, value=json)
+
+    def store(self, files: Files) -> Folder:
+        return self._sandbox.store(files)
+
+    def build(self, command: Command, files: Files, budget: Budget) -> Folder:
+        return self._sandbox.build(self._complete(command), files, budget)
+
+    def run(
+        self,
+        command: Command,
+        files: Files,
+        stdin: bytes,
+        budget: Budget,
+        executable: Sequence[str],
+        collect: Sequence[str],
+    ) -> Completed:
+        return self._sandbox.run(self._complete(command), files, stdin, budget, executable, collect)
+
+    def start(self, command: Command, warm: bool) -> Process:
+        process = self._sandbox.start(self._complete(command), warm)
+        self._processes.append(process)
+        if self._closed:
+            process.close()
+        return process
+
+    def ask(self, service: Command, request: str, files: Files, budget: Budget) -> str:
+        return self._sandbox.ask(self._complete(service), request, files, budget)
+
+    def warm_up(self, command: Command, service: bool) -> None:
+        self._sandbox.warm_up(self._complete(command), service)
+
+    @property
+    def _scope(self) -> tuple[str, str]:
+        return self._step.plugin.digest, self._assignment.digest
+
+    def _complete(self, command: Command) -> Command:
+        if self._closed:
+            raise GraderError("The step is over, so it can start nothing more.")
+        if command.toolchain is not None:
+            return command
+        return command.model_copy(update={"toolchain": self._step.plugin.toolchain})

@@ -1,0 +1,73 @@
+"""The cache behind `Context.cached`: bounded, private, and shared between processes."""
+
+import hashlib
+import sqlite3
+from contextlib import suppress
+from functools import cache, cached_property
+from pathlib import Path
+from threading import Lock
+from typing import Any
+
+from gradeline_sdk import digest
+
+from .plugins.installed import package_files, package_folder
+
+DISK_BYTES = 2**30
+RECENT_CHARACTERS = 2**25
+
+
+@cache
+def sdk_digest() -> str:
+    return digest(package_files(package_folder("gradeline_sdk")))
+
+
+class Memory:
+    """Text by key. A cache that can't be read or written only costs time."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self._lock = Lock()
+        # Steps run in new threads, and each thread would have to connect to the disk's cache.
+        self._recent: dict[str, str] = {}
+        self._recent_characters = 0
+
+    def recall(self, *key: str) -> str | None:
+        name = _name(key)
+        if (value := self._recent.get(name)) is None:
+            with suppress(*self._faults):
+                if isinstance(stored := self._disk.get(name), bytes):
+                    self._keep(name, value := stored.decode())
+        return value
+
+    def remember(self, *key: str, value: str) -> None:
+        self._keep(name := _name(key), value)
+        with suppress(*self._faults):
+            self._disk.set(name, value.encode())
+
+    def _keep(self, name: str, value: str) -> None:
+        with self._lock:
+            if self._recent_characters > RECENT_CHARACTERS:
+                self._recent, self._recent_characters = {}, 0
+            self._recent[name] = value
+            self._recent_characters += len(name) + len(value)
+
+    @property
+    def _faults(self) -> tuple[type[Exception], ...]:
+        import diskcache
+
+        return (OSError, UnicodeError, sqlite3.Error, diskcache.Timeout)
+
+    @cached_property
+    def _disk(self) -> Any:
+        import diskcache
+
+        class BytesOnly(diskcache.Disk):  # type: ignore[misc]
+            def fetch(self, mode: int, *stored: Any) -> Any:
+                return None if mode == diskcache.core.MODE_PICKLE else super().fetch(mode, *stored)
+
+        self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        return diskcache.Cache(self._folder, timeout=5, disk=BytesOnly, size_limit=DISK_BYTES)
+
+
+def _name(key: tuple[str, ...]) -> str:
+    return hashlib.sha256(ascii((sdk_digest(), *key)).encode()).hexdigest()

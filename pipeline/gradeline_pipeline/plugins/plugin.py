@@ -1,0 +1,60 @@
+"""What the assignment reader and the chain need of any plugin."""
+
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from gradeline_sdk import Host, Outcome, Toolchain
+from gradeline_sdk.remote.steps import Action, StepDescription
+from pydantic import BaseModel
+
+from ..errors import InvalidPlugin
+from .manifest import Manifest
+
+
+class Plugin(ABC):
+    manifest: Manifest
+    trusted: bool
+    """Whether its code runs in the grader's own process."""
+
+    @property
+    @abstractmethod
+    def toolchain(self) -> Toolchain: ...
+
+    @property
+    @abstractmethod
+    def digest(self) -> str:
+        """A hash of its files, which pin its toolchain too."""
+
+    @property
+    @abstractmethod
+    def steps(self) -> Mapping[str, StepDescription]:
+        """By the name that an assignment uses."""
+
+    @abstractmethod
+    def options(self, use: str) -> type[BaseModel]:
+        """The model that checks a step's options."""
+
+    @abstractmethod
+    def perform(
+        self, action: Action, use: str, options: Mapping[str, Any], host: Host
+    ) -> Outcome | None:
+        """Runs a step, which gives an outcome, or prepares it, which gives none."""
+
+
+def by_offered_name(
+    manifest: Manifest, steps: Iterable[StepDescription]
+) -> dict[str, StepDescription]:
+    offered = {}
+    for step in steps:
+        use = manifest.offered_name(step.name)
+        if not re.fullmatch(r"[a-z0-9-]+\.[a-z][a-z0-9-]{0,39}", use):
+            raise InvalidPlugin(
+                f"The step name {step.name!r} should be like `prefix.my-step`: "
+                "small letters, digits and hyphens."
+            )
+        if use in offered:
+            raise InvalidPlugin(f"The plugin has two steps named {use}.")
+        offered[use] = step
+    return offered

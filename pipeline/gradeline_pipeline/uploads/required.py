@@ -1,0 +1,109 @@
+"""Leaves exactly one copy of each required file, spelled as the assignment spells it."""
+
+from difflib import SequenceMatcher
+
+from gradeline_sdk import Files, decode, matches
+
+from ..errors import RejectedUpload
+from .expected import Expected
+from .paths import common_folder, name_of, printable, shared_ending
+from .tree import Tree, kept
+
+SHOWN_NAMES = 5
+
+
+def listing(paths: list[str]) -> str:
+    names = ", ".join(map(printable, paths[:SHOWN_NAMES]))
+    return names + (f" and {len(paths) - SHOWN_NAMES} more" if paths[SHOWN_NAMES:] else "")
+
+
+def settle_required(tree: Tree, expected: Expected) -> Tree:
+    tree = dict(tree)
+    missing = []
+    for required in expected.required:
+        files = kept(tree)
+        if not (copies := expected.copies(required, files)):
+            missing.append(required)
+            continue
+        chosen = _best_placed(copies, files, expected)
+        for copy in copies:
+            if not _same_text(files[copy], files[chosen]):
+                raise RejectedUpload(
+                    f"Your upload has two different versions of {required}: {chosen} and {copy}. "
+                    "Remove the one that should not be graded, and upload again."
+                )
+            if copy != chosen:
+                for path in [copy, *_copied_with(copy, chosen, files)]:
+                    tree.pop(path, None)
+        tree[_respelled(chosen, required)] = tree.pop(chosen)
+    if missing:
+        raise RejectedUpload(" ".join(_explain(name, tree, expected) for name in missing))
+    return tree
+
+
+def _same_text(first: bytes, second: bytes) -> bool:
+    return first == second or decode(first) == decode(second)
+
+
+def _best_placed(copies: list[str], files: Files, expected: Expected) -> str:
+    """The copy among the most other sources, or else the one with the shortest path."""
+    if len(copies) == 1:
+        return copies[0]
+    folders = [common_folder([path]) for path in files if expected.is_source(path)]
+    return min(copies, key=lambda path: (-folders.count(common_folder([path])), len(path), path))
+
+
+def _copied_with(copy: str, original: str, files: Files) -> list[str]:
+    """What else was duplicated when a whole folder was, so that nothing is defined twice."""
+    names = shared_ending(copy, original)
+    spare, real = ("".join(f"{n}/" for n in p.split("/")[:-names]) for p in (copy, original))
+    return [
+        path
+        for path, content in files.items()
+        if spare != real
+        and path != original
+        and path.startswith(spare)
+        and files.get(real + path[len(spare) :]) == content
+    ]
+
+
+def _respelled(path: str, required: str) -> str:
+    names = required.count("/") + 1
+    if shared_ending(path, required) < names:
+        return required
+    return "/".join([*path.split("/")[:-names], required])
+
+
+def _explain(required: str, tree: Tree, expected: Expected) -> str:
+    problem = f"Your upload has no file named {required}."
+    others = {name_of(other) for other in expected.required} - {name_of(required)}
+    near = [
+        path for path in sorted(tree) if name_of(path) not in others and _is_near(path, required)
+    ]
+    if misnamed := [path for path in near if tree[path] is not None]:
+        return (
+            f"{problem} It has {listing(misnamed)}. If that is the file, rename it to exactly "
+            f"{required} (your computer may hide the end of the name), and upload again."
+        )
+    if generated := [path for path in near if name_of(path) != name_of(required)]:
+        return (
+            f"{problem} It has {listing(generated)}, which your tools made from it. "
+            "Upload the source file that you wrote, not the compiled one."
+        )
+    if near and matches(near[0], expected.ignored):
+        return f"{problem} {listing(near)} is in a folder of generated files. Move it out of there."
+    found = f" It has {listing(list(kept(tree)))}." if kept(tree) else ""
+    return f"{problem}{found} Add {required}, and upload again."
+
+
+def _is_near(path: str, required: str) -> bool:
+    """Whether the name is the required one with a mark of a copy, another suffix or a slip."""
+    stem, wanted = (name_of(name).partition(".")[0] for name in (path, required))
+    before, found, after = stem.partition(wanted or "/")
+    if (
+        found
+        and not before[-1:].isalpha()
+        and (not after or after[0] in " (-" or after[1:].isdigit() or after.isdigit())
+    ):
+        return True
+    return SequenceMatcher(None, stem, wanted).ratio() >= 0.8

@@ -1,0 +1,1 @@
+"""Runs a plugin's steps apart from the grader. Plugins need nothing from here."""
