@@ -27,7 +27,7 @@ class Lines(logging.Formatter):
         }
         trace = self.formatException(record.exc_info) if record.exc_info else ""
         if self._as_json:
-            entry = {"time": time, "level": level, "process": self._process_name}
+            entry: dict[str, Any] = {"time": time, "level": level, "process": self._process_name}
             entry |= {"pid": record.process, "logger": record.name, "message": message} | facts
             return json.dumps(entry | ({"exception": trace} if trace else {}), default=str)
         pairs = [f"{name}={value}" for name, value in facts.items()]

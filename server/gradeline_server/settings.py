@@ -13,16 +13,24 @@ from filelock import FileLock, Timeout
 from platformdirs import user_data_path
 from pydantic import (
     AfterValidator,
+    Field,
     HttpUrl,
     NonNegativeInt,
-    PositiveFloat,
     TypeAdapter,
     ValidationError,
 )
 
 from .errors import SetupError
 
-Address = Annotated[HttpUrl, AfterValidator(lambda url: str(url).rstrip("/"))]
+
+def _origin(url: HttpUrl) -> str:
+    if url.path != "/" or url.query or url.fragment or url.username:
+        raise ValueError("give only the scheme and the host, as in https://grade.example.edu")
+    return str(url).rstrip("/")
+
+
+Address = Annotated[HttpUrl, AfterValidator(_origin)]
+Seconds = Annotated[float, Field(gt=0, le=86_400)]
 
 ENVIRONMENT: dict[str, tuple[str, Any]] = {
     "GRADELINE_DATA": ("data_dir", Path),
@@ -32,8 +40,8 @@ ENVIRONMENT: dict[str, tuple[str, Any]] = {
     "GRADELINE_PUBLIC_URL": ("public_url", Address),
     "GRADELINE_PROXIES": ("proxies", NonNegativeInt),
     "GRADELINE_LOG_FORMAT": ("log_format", Literal["json", "text"]),
-    "GRADELINE_LEASE_SECONDS": ("lease_seconds", PositiveFloat),
-    "GRADELINE_SLOW_SECONDS": ("slow_seconds", PositiveFloat),
+    "GRADELINE_LEASE_SECONDS": ("lease_seconds", Seconds),
+    "GRADELINE_SLOW_SECONDS": ("slow_seconds", Seconds),
 }
 """Each variable's field and type. `demo` has none, so no stray variable can open sign-in."""
 
@@ -77,7 +85,8 @@ class Settings:
                 try:
                     values[name] = TypeAdapter(kind).validate_python(text)
                 except ValidationError as error:
-                    raise SetupError(f"{variable}: {error.errors()[0]['msg']}.") from None
+                    reason = error.errors()[0]["msg"].removeprefix("Value error, ")
+                    raise SetupError(f"{variable}: {reason}.") from None
         if data_dir is not None:
             values["data_dir"] = data_dir
         return cls(**values | overrides)

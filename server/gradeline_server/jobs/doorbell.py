@@ -11,6 +11,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import cached_property
 from typing import TYPE_CHECKING
+from urllib.parse import urlsplit
 
 from ..errors import SetupError
 
@@ -26,7 +27,7 @@ MAX_UNHEARD_RINGS = 4
 
 class Doorbell:
     def __init__(self, redis_url: str) -> None:
-        if redis_url and not redis_url.startswith(("redis://", "rediss://", "unix://")):
+        if redis_url and not _is_redis_url(redis_url):
             raise SetupError("GRADELINE_REDIS_URL must look like redis://:PASSWORD@HOST:6379/0.")
         self.redis_url = redis_url
         self._pressed = threading.Event()
@@ -98,3 +99,11 @@ class Doorbell:
         elif not error and not self._is_working:
             log.info("Redis answers again")
         self._is_working = error is None
+
+
+def _is_redis_url(text: str) -> bool:
+    try:
+        url = urlsplit(text)
+        return url.scheme in ("redis", "rediss", "unix") and url.port != 0
+    except ValueError:
+        return False

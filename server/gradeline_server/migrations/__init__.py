@@ -18,10 +18,6 @@ if TYPE_CHECKING:
 FOLDER = Path(__file__).parent
 
 
-class DatabaseUnreachable(SetupError):
-    """Waiting may help."""
-
-
 @cache
 def revisions() -> list[str]:
     """Oldest first. Read from the files' names, so that a usual start never imports Alembic."""
@@ -50,12 +46,8 @@ def migrate(engine: Engine) -> None:
             upgrade(connection, revisions()[-1])
             connection.commit()
     except DBAPIError as error:
-        raise unreachable(engine, error) from error
-
-
-def unreachable(engine: Engine, error: DBAPIError) -> DatabaseUnreachable:
-    place = engine.url.difference_update_query(["password"]).render_as_string()
-    return DatabaseUnreachable(f"The database {place} can't be opened: {error.orig}")
+        name = engine.url.database
+        raise SetupError(f"The database {name} can't be opened: {error.orig}") from error
 
 
 def begin_change(connection: Connection) -> None:

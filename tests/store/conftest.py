@@ -1,0 +1,42 @@
+from contextlib import closing
+
+import pytest
+from gradeline_sandbox import Sandbox, install
+from gradeline_sdk import Budget, Command, Toolchain
+from gradeline_server.database import Database
+from gradeline_server.settings import Settings
+from gradeline_server.supervisor.valkey import valkey_program
+
+from tests.store.support import Class, ScriptedGrader
+from tests.support.fixtures import database_url, postgresql, server, valkey  # noqa: F401
+from tests.support.services import POSTGRESQL
+
+
+@pytest.fixture
+def settings(tmp_path, database_url):  # noqa: F811
+    return Settings(data_dir=tmp_path / "data", database_url=database_url)
+
+
+@pytest.fixture
+def database(settings):
+    with closing(Database(settings)) as opened:
+        yield opened
+
+
+@pytest.fixture
+def course(database):
+    return Class(database)
+
+
+@pytest.fixture
+def grader():
+    return ScriptedGrader()
+
+
+@pytest.fixture(scope="session")
+def installed():
+    """Everything that is downloaded on first use, for tests that then have no network."""
+    valkey_program()
+    install(POSTGRESQL)
+    with Sandbox() as sandbox:
+        sandbox.run(Command(argv=("true",), toolchain=Toolchain()), {}, b"", Budget(), (), ())

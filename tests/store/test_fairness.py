@@ -1,0 +1,89 @@
+"""Delay is counted in the jobs that start first, which no load on the machine changes."""
+
+from dataclasses import replace
+
+import pytest
+from gradeline_server.jobs.models import Job
+from gradeline_server.submissions.services import regrade_assignment
+
+from tests.support.waiting import wait_for
+from tests.support.workers import working
+
+
+@pytest.fixture
+def impatient(monkeypatch):
+    monkeypatch.setattr("gradeline_server.jobs.slots.PASSING_SECONDS", 0.05)
+    monkeypatch.setattr("gradeline_server.jobs.slots.MIN_PATIENCE_SECONDS", 0.1)
+    monkeypatch.setattr("gradeline_server.jobs.worker.BUSY_POLL_SECONDS", 0.02)
+
+
+@pytest.fixture
+def one_at_a_time(monkeypatch):
+    monkeypatch.setattr("gradeline_server.jobs.slots.PASSING_SECONDS", 10**6)
+
+
+def test_fifty_uploads_delay_others_by_one_job(course, grader, settings, one_at_a_time):
+    flood = ["hold" if n == 5 else f"flood {n}" for n in range(50)]
+    for text in flood:
+        course.submit(0, text)
+    with working(course.database, replace(settings, slow_seconds=600), grader):
+        wait_for(lambda: "hold" in grader.started)
+        assert [course.progress(course.submit(n, f"fresh {n}")).place for n in (1, 2)] == [1, 2]
+        grader.released.add("hold")
+        wait_for(lambda: course.count(Job) == 0)
+    assert grader.started == [*flood[:6], "fresh 1", "fresh 2", *flood[6:]]
+
+
+def test_a_second_upload_gets_its_turn_while_others_keep_coming(
+    course, grader, settings, one_at_a_time
+):
+    for student, text in [(0, "first"), (0, "second"), (1, "hold")]:
+        course.submit(student, text)
+    with working(course.database, replace(settings, slow_seconds=600), grader):
+        wait_for(lambda: "hold" in grader.started)
+        newcomer = course.submit(2, "newcomer")
+        grader.released.add("hold")
+        course.result(newcomer)
+    assert grader.started == ["first", "hold", "second", "newcomer"]
+
+
+def test_a_regrade_delays_a_fresh_submission_by_one_job(course, grader, settings, one_at_a_time):
+    for n in range(20):
+        course.submit(n % 8, "hold" if n == 17 else str(n))
+    grader.released.add("hold")
+    with working(course.database, replace(settings, slow_seconds=600), grader):
+        wait_for(lambda: course.count(Job) == 0)
+        grader.started, grader.released = [], set()
+        with course.database.write() as session:
+            regrade_assignment(session, course.assignment_id)
+            regrade_assignment(session, course.assignment_id)
+        wait_for(lambda: "hold" in grader.started)
+        assert course.progress(course.submit(0, "fresh")).place == 1
+        grader.released.add("hold")
+        wait_for(lambda: course.count(Job) == 0)
+    assert grader.started[:5] == ["19", "18", "hold", "fresh", "16"]
+    assert len(grader.started) == 21
+
+
+def test_endless_jobs_never_hold_the_only_worker(course, grader, settings, impatient):
+    endless = [course.submit(n, f"hold {n}") for n in range(6)]
+    fresh = [course.submit(6, "fresh"), course.submit(0, "mended")]
+    with working(course.database, replace(settings, slow_seconds=1), grader):
+        assert [course.result(id).score for id in fresh] == [50, 50]
+        wait_for(lambda: len(grader.cancelled) == 5)
+        assert sorted(course.progress(id).status for id in endless) == ["queued"] * 5 + ["running"]
+        grader.released = {f"hold {n}" for n in range(6)}
+        assert [course.result(id).score for id in endless] == [50] * 6
+    assert [len(course.results(id)) for id in endless] == [1] * 6
+    assert grader.started.count("hold 0") == 1
+
+
+def test_long_jobs_are_left_alone_while_nobody_waits(course, grader, settings, impatient):
+    ids = [course.submit(n, f"hold {n}") for n in range(2)]
+    with working(course.database, replace(settings, slow_seconds=600, lease_seconds=2), grader):
+        first = wait_for(lambda: course.job(ids[1]).lease_until)
+        wait_for(lambda: (course.job(ids[1]).lease_until - first).total_seconds() > 0.5)
+        assert [course.job(id).slow for id in ids] == [False, False]
+        assert course.result(course.submit(2, "fresh")).score == 50
+        assert [course.job(id).slow for id in ids] == [True, False]
+        assert grader.cancelled == []

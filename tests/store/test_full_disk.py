@@ -1,0 +1,80 @@
+import errno
+import os
+import shutil
+import subprocess
+
+import pytest
+from gradeline_server import blobs
+from gradeline_server.errors import StorageFull
+from gradeline_server.settings import Settings
+from gradeline_server.submissions.models import Submission
+from sqlalchemy import text
+
+from tests.store.namespaces import AS_ORDINARY_USER, in_own_namespaces
+from tests.store.support import PROBE, opened_class, with_probe
+from tests.support.server import gradeline
+from tests.support.services import PostgreSQL
+from tests.support.waiting import wait_for
+
+pytestmark = pytest.mark.usefixtures("installed")
+
+
+def small_disk(path, size_mb):
+    path.mkdir()
+    subprocess.run(["mount", "-t", "tmpfs", "-o", f"size={size_mb}m", "disk", path], check=True)
+    return path
+
+
+def fill_up(disk):
+    with pytest.raises(OSError) as raised, (disk / "filler").open("wb", buffering=0) as filler:
+        while True:
+            filler.write(bytes(2**16))
+    assert raised.value.errno == errno.ENOSPC
+    return disk / "filler"
+
+
+@in_own_namespaces
+def test_a_full_disk_refuses_uploads_clearly_and_loses_nothing(request, tmp_path):
+    disk = small_disk(tmp_path / "disk", 40)
+    settings = Settings(data_dir=disk / "data")
+    arguments = ["serve", "--data", settings.data_dir, "--port", 0, "--workers", 1]
+    with (
+        opened_class(settings, files=PROBE) as course,
+        with_probe(tmp_path, *arguments, prefix=AS_ORDINARY_USER) as server,
+    ):
+        assert course.result(course.upload(server.url, 0, "# 10").json()["id"]).score == 10
+        under_way = course.upload(server.url, 1, "# 20\nsleep 1.5").json()["id"]
+        wait_for(lambda: course.progress(under_way).status == "running")
+        filler = fill_up(disk)
+
+        refusal = course.upload(server.url, 2, "# 30")
+        assert refusal.status_code == 507
+        assert "disk is full, so this was not saved" in refusal.json()["message"]
+        with pytest.raises(StorageFull), course.database.write() as session:
+            blobs.put_files(session, {"large": os.urandom(5_000_000)})
+        backup = gradeline("backup", disk / "backup", "--data", settings.data_dir)
+        assert (backup.returncode, "disk is full" in backup.stderr) == (1, True), backup.stderr
+        assert sorted(path.name for path in disk.iterdir()) == ["data", "filler"]
+        wait_for(lambda: "A job waits for the database" in server.stderr.read_text())
+
+        filler.unlink()
+        assert course.result(under_way).score == 20
+        assert course.result(course.upload(server.url, 2, "# 30").json()["id"]).score == 30
+        assert course.count(Submission) == 3
+        with course.database.read() as session:
+            assert session.scalar(text("PRAGMA integrity_check")) == "ok"
+
+
+@in_own_namespaces
+def test_a_full_postgresql_gives_the_same_refusal(request, tmp_path):
+    postgresql = PostgreSQL(small_disk(tmp_path / "disk", 100))
+    # Its write-ahead log has a disk of its own, as its manual advises.
+    log = postgresql.data / "pg_wal"
+    log.symlink_to(shutil.move(log, tmp_path))
+    with postgresql, opened_class(Settings(database_url=postgresql.url())) as course:
+        filler, large = fill_up(tmp_path / "disk"), os.urandom(500_000).hex()
+        with pytest.raises(StorageFull):
+            course.submit(0, large)
+        assert course.count(Submission) == 0
+        filler.unlink()
+        assert course.progress(course.submit(0, large)).place == 1

@@ -1,0 +1,20 @@
+"""A worker inside the test's own process."""
+
+import threading
+from contextlib import contextmanager
+
+from gradeline_server.jobs.grading import Grading
+from gradeline_server.jobs.worker import Worker
+from gradeline_server.submissions.services import GRADE
+
+
+@contextmanager
+def working(database, settings, grader, name="worker"):
+    worker = Worker(database, settings, name, {GRADE: Grading(database, grader)})
+    thread = threading.Thread(target=worker.run, daemon=True)
+    thread.start()
+    try:
+        yield worker
+    finally:
+        worker.stop()
+        thread.join()
