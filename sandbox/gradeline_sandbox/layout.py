@@ -1,0 +1,126 @@
+"""What a sandbox looks like from inside, whichever back end makes it."""
+
+import os
+import secrets
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
+
+from gradeline_sdk import TOOLCHAIN, WORK, Command
+
+MB = 1024 * 1024
+GIVEN_MB = 512
+"""Room in the working folder for the files that a command is given."""
+HOSTNAME = "sandbox"
+LINKS = {"/bin": "usr/bin", "/lib": "usr/lib", "/lib64": "usr/lib64"}
+ENVIRONMENT = {
+    "PATH": f"{TOOLCHAIN}/bin:/usr/bin",
+    "HOME": WORK,
+    "TMPDIR": "/tmp",
+    "LC_ALL": "C.UTF-8",
+    "TZ": "UTC",
+}
+SWITCH_CAPABILITIES = ("SETUID", "SETGID", "SYS_CHROOT")
+"""What a supervisor that is root needs in order to start the command as another user."""
+SUPERVISORS = 2
+OPEN_FILES = 1024
+UNASSIGNED_USERS = (range(0x70000000, 0x7FFE0000), range(60706, 61184))
+"""Ids that no distribution hands out. A container may only have the second range."""
+
+
+@dataclass(frozen=True)
+class Channels:
+    """The descriptors through which the supervisor and the command talk to the worker."""
+
+    stdin: int
+    stdout: int
+    stderr: int
+    status: int
+    """The supervisor writes a line once the sandbox stands, and one when the command ends."""
+    lifeline: int
+    """A line starts the command. The end of input ends the sandbox."""
+
+
+def _user() -> int:
+    """Root lends each sandbox a user of its own, so that they share no per-user quota."""
+    return os.geteuid() or secrets.choice(_spare_users())
+
+
+@cache
+def _spare_users() -> range:
+    rows = [[*map(int, row.split())] for row in Path("/proc/self/uid_map").read_text().splitlines()]
+    wide, narrow = UNASSIGNED_USERS
+    fits = any(first <= wide.start and wide.stop <= first + count for first, _, count in rows)
+    return wide if fits else narrow
+
+
+@dataclass(frozen=True)
+class Plan:
+    """One sandbox that is about to be made."""
+
+    command: Command
+    folders: Mapping[str, Path]
+    """Read-only, by the path at which each appears."""
+    user: int = field(default_factory=_user)
+
+    @property
+    def switches_user(self) -> bool:
+        return self.user != os.geteuid()
+
+    @property
+    def group(self) -> int:
+        return self.user if self.switches_user else os.getegid()
+
+    @property
+    def writable_bytes(self) -> dict[str, int]:
+        """Each is a little over the limit, so that passing the limit leaves a trace."""
+        size = (self.command.limits.disk_mb + 1) * MB
+        return {WORK: size + GIVEN_MB * MB, "/tmp": size, "/dev/shm": size}
+
+    @property
+    def etc(self) -> dict[str, str]:
+        return {
+            "passwd": f"student:x:{self.user}:{self.group}::{WORK}:/bin/sh\n",
+            "group": f"student:x:{self.group}:\n",
+            "hosts": f"127.0.0.1 localhost {HOSTNAME}\n::1 localhost\n",
+        }
+
+    def supervisor(
+        self, fds: Channels, prologue: str = "", join: Sequence[int] = (), tasks: int | None = None
+    ) -> list[str]:
+        """The sandbox's first process, which outlives the command so that it can be measured.
+
+        The command alone joins the cgroups that are open at `join`, or gets `tasks` as an rlimit.
+        """
+        file_kb = self.command.limits.disk_mb * 1024 + 4
+        limits = f"-c 0 -n {OPEN_FILES} -f {file_kb}" + (f" -u {tasks}" if tasks else "")
+        private = [fds.stdin, fds.stdout, fds.stderr, *join]
+        script = f"""{prologue}
+            echo >&{fds.status}
+            read -u {fds.lifeline} || exit
+            exec >/dev/null 2>&1
+            {{
+                (
+                    exec <&{fds.stdin} >&{fds.stdout} 2>&{fds.stderr}
+                    {"".join(f"echo 0 >&{fd} && " for fd in join)} ulimit {limits} || exit 125
+                    echo 1000 >/proc/self/oom_score_adj
+                    umask 022
+                    exec "$@" {_closing([*private, fds.status, fds.lifeline])}
+                )
+                echo $? $BASHPID >&{fds.status}
+            }} &
+            exec {_closing([*private, fds.status])}
+            read -u {fds.lifeline}
+        """
+        argv = ["/usr/bin/bash", "--norc", "-c", script, HOSTNAME]
+        if self.switches_user:
+            argv += ["/usr/bin/chroot", f"--userspec=+{self.user}:+{self.group}", "--groups=", "/"]
+        # The command's variables come last, so that none can steer a program that is still root.
+        argv += ["/usr/bin/env", "--ignore-environment", "--default-signal", "--chdir", WORK, "--"]
+        argv += [f"{name}={value}" for name, value in (ENVIRONMENT | self.command.env).items()]
+        return [*argv, *self.command.argv]
+
+
+def _closing(fds: Sequence[int]) -> str:
+    return " ".join(f"{fd}>&-" for fd in fds)

@@ -1,0 +1,54 @@
+"""Chooses a back end by trying it."""
+
+import os
+from collections.abc import Callable
+
+from gradeline_sdk import Command, GraderError, Toolchain
+
+from .bubblewrap import Bubblewrap
+from .cell import Backend
+from .errors import SandboxUnavailable
+from .installation import Progress
+from .launcher import Launcher
+from .toolchains import for_sandbox
+
+FIX = """To fix it, do one of these:
+- On Ubuntu 23.10 or later, let ordinary users make namespaces:
+    echo kernel.apparmor_restrict_unprivileged_userns=0 | sudo tee /etc/sysctl.d/60-gradeline.conf
+    sudo sysctl --system
+- On other systems, set user.max_user_namespaces=15000 in the same way (and, if it exists,
+  kernel.unprivileged_userns_clone=1).
+- Install Docker, start it, and add this user to the docker group.
+- In a container, give it --privileged, or run Gradeline on the host."""
+
+BACKENDS: dict[str, Callable[[Progress], Backend]] = {"bubblewrap": Bubblewrap}
+
+
+def working_launcher(progress: Progress) -> Launcher:
+    """There is no unsandboxed mode: if no back end works, nothing is graded."""
+    chosen = os.environ.get("GRADELINE_SANDBOX", "").strip().lower()
+    if chosen and chosen not in BACKENDS:
+        raise SandboxUnavailable(f"Set GRADELINE_SANDBOX to {' or '.join(BACKENDS)}, or unset it.")
+    for_sandbox(Toolchain(), progress)
+    faults = ""
+    for name in [chosen] if chosen else BACKENDS:
+        try:
+            return _tried(Launcher(BACKENDS[name](progress), progress))
+        except GraderError as error:
+            faults += f"  {name}: {error}\n"
+    raise SandboxUnavailable(f"Gradeline can't start a sandbox on this machine.\n{faults}{FIX}")
+
+
+def _tried(launcher: Launcher) -> Launcher:
+    try:
+        process = launcher.launch(Command(argv=("true",)))
+        process.begin()
+        completed = process.finish(())
+        process.close()
+        if completed.exit_code:
+            reason = completed.stderr.decode(errors="replace").strip()
+            raise GraderError(f"A trial ended with exit code {completed.exit_code}. {reason}")
+    except BaseException:
+        launcher.close()
+        raise
+    return launcher
