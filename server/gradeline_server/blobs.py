@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from gradeline_sdk import Files
-from sqlalchemy import BigInteger, String, insert, select
+from sqlalchemy import BigInteger, String, bindparam, insert, select
 from sqlalchemy.orm import Mapped, Session, mapped_column
 
 from .database import Base
@@ -22,6 +22,12 @@ class Blob(Base):
     """The SHA-256 of the content."""
     size_bytes: Mapped[int] = mapped_column(BigInteger)
     compressed: Mapped[bytes]
+
+
+# Built once: building a statement takes longer than running it, and every upload waits for these.
+_STORED = select(Blob.digest).where(Blob.digest.in_(bindparam("digests", expanding=True)))
+_CONTENTS = _STORED.add_columns(Blob.compressed)
+_INSERT = insert(Blob)
 
 
 @dataclass(frozen=True)
@@ -51,15 +57,16 @@ def pack_files(files: Files) -> Packed:
 
 def put(session: Session, *packs: Packed) -> None:
     rows = {digest: row for packed in packs for digest, row in packed.rows.items()}
+    connection = session.connection()
     for digests in _batches(rows):
-        stored = set(session.scalars(select(Blob.digest).where(Blob.digest.in_(digests))))
+        stored = set(connection.scalars(_STORED, {"digests": digests}))
         new = [
             {"digest": digest, "size_bytes": rows[digest][0], "compressed": rows[digest][1]}
             for digest in digests
             if digest not in stored
         ]
         if new:
-            session.execute(insert(Blob), new)
+            connection.execute(_INSERT, new)
 
 
 def put_files(session: Session, files: Files) -> str:
@@ -83,11 +90,10 @@ def get_files(session: Session, digest: str) -> Files:
 
 
 def _get_all(session: Session, digests: Iterable[str]) -> dict[str, bytes]:
-    query = select(Blob.digest, Blob.compressed)
     return {
         digest: zlib.decompress(compressed)
         for batch in _batches(digests)
-        for digest, compressed in session.execute(query.where(Blob.digest.in_(batch))).all()
+        for digest, compressed in session.connection().execute(_CONTENTS, {"digests": batch}).all()
     }
 
 

@@ -30,7 +30,7 @@ def test_a_regrade_adds_a_result_and_a_fault_never_takes_a_grade_away(course, gr
     assert course.result(id).score == 75
     with course.database.read() as session:
         (entry,) = session.scalars(select(AuditEntry).filter_by(kind="grade"))
-        (error,) = statistics.unresolved_grader_errors(session)
+        (error,) = session.scalars(statistics.UNRESOLVED_GRADER_ERRORS)
     assert "50.0 into 75.0" in entry.text
     assert error.id == max(one.id for one in course.results(id))
 

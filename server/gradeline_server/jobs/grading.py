@@ -10,7 +10,7 @@ from gradeline_feedback import score_visibility
 from gradeline_pipeline import Assignment as ParsedAssignment
 from gradeline_pipeline import Grader, read_assignment
 from gradeline_sdk import Result
-from sqlalchemy import or_, select
+from sqlalchemy import bindparam, or_, select
 from sqlalchemy.orm import Session
 
 from .. import blobs
@@ -30,6 +30,19 @@ LATE_WORK_EXPECTED_FOR = timedelta(days=3)
 CURRENT_VERSIONS = select(AssignmentVersion).join(
     Assignment, Assignment.current_version_id == AssignmentVersion.id
 )
+_SUBJECT = (
+    CURRENT_VERSIONS.join(Submission, Submission.assignment_id == Assignment.id)
+    .add_columns(Submission.files_digest)
+    .where(Submission.id == bindparam("id"))
+)
+
+
+def versions_to_prepare(session: Session) -> list[AssignmentVersion]:
+    """Those of the newest open assignments."""
+    due = Assignment.due_at
+    is_open = or_(due.is_(None), due > utc_now() - LATE_WORK_EXPECTED_FOR)
+    newest = CURRENT_VERSIONS.where(is_open).order_by(AssignmentVersion.id.desc())
+    return list(session.scalars(newest.limit(PREPARED_ASSIGNMENTS)))
 
 
 class Grading:
@@ -61,7 +74,8 @@ class Grading:
         prepared: list[int] = []
         while not stopping.is_set():
             try:
-                versions = self._open_versions()
+                with self._database.read() as session:
+                    versions = versions_to_prepare(session)
                 prepared = [version.id for version in versions if version.id in prepared]
                 if version := next((one for one in versions if one.id not in prepared), None):
                     self._prepare(version)
@@ -71,13 +85,6 @@ class Grading:
             except StorageError:
                 pass  # The worker's main thread logs it.
             stopping.wait(POLL_SECONDS)
-
-    def _open_versions(self) -> list[AssignmentVersion]:
-        due = Assignment.due_at
-        is_open = or_(due.is_(None), due > utc_now() - LATE_WORK_EXPECTED_FOR)
-        newest = CURRENT_VERSIONS.where(is_open).order_by(AssignmentVersion.id.desc())
-        with self._database.read() as session:
-            return list(session.scalars(newest.limit(PREPARED_ASSIGNMENTS)))
 
     def _prepare(self, version: AssignmentVersion) -> None:
         facts = {"assignment": version.assignment_id, "version": version.number}
@@ -96,9 +103,7 @@ class Grading:
 
 
 def _subject(session: Session, job: Job) -> tuple[AssignmentVersion, str]:
-    query = CURRENT_VERSIONS.join(Submission, Submission.assignment_id == Assignment.id)
-    wanted = query.add_columns(Submission.files_digest).where(Submission.id == job.subject_id)
-    version, files_digest = session.execute(wanted).one()
+    version, files_digest = session.execute(_SUBJECT, {"id": job.subject_id}).one()
     return version, files_digest
 
 

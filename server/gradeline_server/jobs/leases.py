@@ -5,7 +5,7 @@ import secrets
 from collections.abc import Collection
 from datetime import timedelta
 
-from sqlalchemy import ColumnElement, select, update
+from sqlalchemy import ColumnElement, bindparam, select, update
 from sqlalchemy.orm import Session
 
 from ..database import database_time, ring_after_commit
@@ -16,12 +16,15 @@ log = logging.getLogger(__name__)
 
 MAX_DEATHS = 3
 
+_FIRST_TWO = select(Job).where(WAITING).order_by(*ORDER).limit(2)
+_HELD = select(Job).where(Job.token == bindparam("token"))
+
 
 def claim(
     session: Session, worker_name: str, lease: timedelta, wanted: ColumnElement[bool]
 ) -> Job | None:
     """Starts an attempt at the first wanted job."""
-    jobs = session.scalars(select(Job).where(WAITING, wanted).order_by(*ORDER).limit(2)).all()
+    jobs = session.scalars(_FIRST_TWO.where(wanted)).all()
     if not jobs:
         return None
     if len(jobs) > 1:
@@ -72,7 +75,7 @@ def finish(session: Session, token: str) -> bool:
 
 
 def _held(session: Session, token: str) -> Job | None:
-    return session.scalar(select(Job).filter_by(token=token))
+    return session.scalar(_HELD, {"token": token})
 
 
 def _requeue(session: Session, job: Job) -> None:

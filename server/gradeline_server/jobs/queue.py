@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from sqlalchemy import exists, func, insert, literal, select, tuple_
+from sqlalchemy import bindparam, func, insert, literal, select, tuple_
 from sqlalchemy.orm import Session
 
 from ..database import UtcDateTime, database_time, ring_after_commit
@@ -11,16 +11,21 @@ from .models import Job, Priority
 ORDER = (Job.priority, Job.in_line_since, Job.id)
 WAITING = Job.token.is_(None)
 
+_OF_USER = select(Job).where(Job.user_id == bindparam("user_id")).order_by(*ORDER).limit(1)
+_FRESH_OF_USER = _OF_USER.filter_by(priority=Priority.FRESH)
+_NEXT_OF_USER = _OF_USER.filter_by(priority=Priority.BACKLOG, slow=False)
+
 
 def add(session: Session, kind: str, subject_id: int, user_id: int) -> None:
     """Queues a job that someone is waiting for. People take turns, one job each."""
     now = database_time(session)
+    has_turn = session.scalar(_FRESH_OF_USER, {"user_id": user_id}) is not None
     session.add(
         Job(
             kind=kind,
             subject_id=subject_id,
             user_id=user_id,
-            priority=Priority.BACKLOG if _has_fresh_job(session, user_id) else Priority.FRESH,
+            priority=Priority.BACKLOG if has_turn else Priority.FRESH,
             queued_at=now,
             in_line_since=now,
         )
@@ -49,13 +54,7 @@ def end_turn(session: Session, job: Job) -> None:
     """If this was its user's fresh job, their next one joins the back of the line."""
     if job.priority != Priority.FRESH:
         return
-    backlog = select(Job).filter_by(user_id=job.user_id, priority=Priority.BACKLOG, slow=False)
-    if following := session.scalar(backlog.order_by(*ORDER).limit(1)):
+    if following := session.scalar(_NEXT_OF_USER, {"user_id": job.user_id}):
         following.priority = Priority.FRESH
         following.in_line_since = database_time(session)
     job.priority = Priority.BACKLOG
-
-
-def _has_fresh_job(session: Session, user_id: int) -> bool:
-    fresh = exists().where(Job.user_id == user_id, Job.priority == Priority.FRESH)
-    return bool(session.scalar(select(fresh)))

@@ -15,6 +15,14 @@ from .queue import WAITING
 
 SAMPLED_RESULTS = 1000
 
+_OTHER = StoredResult.__table__.alias()
+_SIBLINGS = select(_OTHER.c.id).where(_OTHER.c.submission_id == StoredResult.submission_id)
+
+UNRESOLVED_GRADER_ERRORS = select(StoredResult).where(
+    StoredResult.status == "grader_error", ~_SIBLINGS.where(_OTHER.c.id > StoredResult.id).exists()
+)
+"""Those that no later grading of their submission has followed."""
+
 
 @dataclass(frozen=True)
 class WorkerState:
@@ -52,7 +60,7 @@ def workers(session: Session) -> list[WorkerState]:
     """Those alive, and those lost within the last hour. One that was stopped is left out."""
     now = database_time(session)
     by_worker = select(Job.worker_name, func.count()).where(~WAITING).group_by(Job.worker_name)
-    running = {name: count for name, count in session.execute(by_worker)}  # noqa: C416
+    running = dict(session.execute(by_worker).all())
     return [
         WorkerState(
             name=beat.worker_name,
@@ -89,13 +97,9 @@ def queue_statistics(session: Session, period: timedelta = timedelta(hours=1)) -
             recent
         )
     ).one()
-    earlier = StoredResult.__table__.alias()
-    is_regrade = select(earlier.c.id).where(
-        earlier.c.submission_id == StoredResult.submission_id, earlier.c.id < StoredResult.id
-    )
     sample = session.execute(
         select(StoredResult.queued_at, StoredResult.started_at, StoredResult.finished_at)
-        .where(recent, ~is_regrade.exists())
+        .where(recent, ~_SIBLINGS.where(_OTHER.c.id < StoredResult.id).exists())
         .order_by(StoredResult.finished_at.desc())
         .limit(SAMPLED_RESULTS)
     ).all()
@@ -108,16 +112,6 @@ def queue_statistics(session: Session, period: timedelta = timedelta(hours=1)) -
         wait=_spread([started - queued for queued, started, _ in sample]),
         run=_spread([ended - started for _, started, ended in sample]),
     )
-
-
-def unresolved_grader_errors(session: Session, limit: int = 50) -> list[StoredResult]:
-    """Grader errors that no later grading of their submission has followed, newest first."""
-    later = StoredResult.__table__.alias()
-    followed = select(later.c.id).where(
-        later.c.submission_id == StoredResult.submission_id, later.c.id > StoredResult.id
-    )
-    errors = select(StoredResult).filter_by(status="grader_error").where(~followed.exists())
-    return list(session.scalars(errors.order_by(StoredResult.id.desc()).limit(limit)))
 
 
 def _spread(durations: list[timedelta]) -> Spread | None:
