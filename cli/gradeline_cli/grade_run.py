@@ -12,7 +12,7 @@ from gradeline_pipeline import (
     read_path,
     unpack_assignment,
 )
-from gradeline_sandbox import SandboxUnavailable
+from gradeline_sdk import GraderError
 
 from .grade_jobs import default_jobs, grading
 from .grade_output import Output
@@ -36,7 +36,8 @@ def run(folder: Path, submissions: Sequence[str], output: Output, jobs: int | No
     except InvalidAssignment as error:
         say(f"Error: {folder} is not a valid assignment.\n{error}")
         return WRONG_CALL
-    except SandboxUnavailable as error:
+    except GraderError as error:
+        # No sandbox could be set up. The message is the fix.
         say(f"Error: {error}")
         return NOT_ALL_GRADED
     except KeyboardInterrupt:

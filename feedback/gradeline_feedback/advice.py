@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from gradeline_sdk import Factor, LineState
+from gradeline_sdk import Factor, LineState, Verdict
 
 from .report import Report, ShownStep, ShownTest
 from .wording import gist, one_line
@@ -19,7 +19,7 @@ class Advice:
 
 
 def advice_for(report: Report) -> Advice | None:
-    if report.status != "graded":
+    if report.status != "graded" or not report.steps:
         return None
     if advice := next(_candidates(report), None):
         return advice
@@ -67,7 +67,8 @@ def _urgency(step: ShownStep) -> tuple[int, float]:
 def _for_step(step: ShownStep) -> Iterator[Advice]:
     yield from (_for_test(test, step) for test in step.failures)
     if step.fraction is not None and step.fraction < 1:
-        if step.factor == Factor.CORRECTNESS and not step.tests_counted:
+        counted = (test for test in step.tests if test.weight and test.status != Verdict.SKIPPED)
+        if step.factor == Factor.CORRECTNESS and not any(counted):
             yield Advice(
                 "Write a test of your own",
                 "No test of yours ran, so correctness is 0%, and it multiplies the other factors.",
@@ -92,7 +93,7 @@ def _for_test(test: ShownTest, step: ShownStep) -> Advice:
             f"Follow this hint: {one_line(test.hint)}",
             "A hidden test of this fails. Write your own test of it, then fix what that finds.",
         )
-    whose = "your" if step.factor == Factor.CORRECTNESS else "the"
+    whose = "your" if step.factor == Factor.CORRECTNESS and test.weight else "the"
     headline = f"Find out why {whose} test “{one_line(test.name)}” fails"
     if not test.trace:
         return Advice(headline, gist(test.message))

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from gradeline_sdk import LineState, Source
 
 from .report import Report
-from .sections import VERDICTS, State
+from .sections import SEVERITIES, VERDICTS, State
 from .wording import gist, one_line, plural, printable
 
 MAX_LINES = 20_000
@@ -22,7 +22,6 @@ GUTTER: dict[LineState, tuple[State, str, str]] = {
     LineState.PARTLY: ("warn", "◐", "Partly run by your tests"),
     LineState.UNCOVERED: ("bad", "✗", "Not run by your tests"),
 }
-SEVERITIES: dict[str, State] = {"error": "bad", "warning": "warn", "note": "idle"}
 
 
 @dataclass(frozen=True)

@@ -24,6 +24,7 @@ MARKS: dict[State, tuple[str, str]] = {
     "warn": ("!", "Needs work"),
     "idle": ("–", "No result"),
 }
+SEVERITIES: dict[str, State] = {"error": "bad", "warning": "warn", "note": "idle"}
 VERDICTS = {
     Verdict.PASSED: "Passed",
     Verdict.FAILED: "Failed",
@@ -60,7 +61,9 @@ def some(items: Sequence[Item], limit: int) -> Some[Item]:
 class Rule:
     """The findings of one rule."""
 
-    first: Finding
+    state: State
+    remarks: Some[tuple[str, str]]
+    """Messages with their explanations: the first, and each that has no line to stand under."""
     tally: str
     findings: Some[Finding]
 
@@ -91,7 +94,8 @@ class Section:
 
 
 def sections_of(report: Report) -> list[Section]:
-    return [_section(step, report.view == "staff") for step in report.steps]
+    files = {source.path for source in report.sources}
+    return [_section(step, report.view == "staff", files) for step in report.steps]
 
 
 def around_caret(finding: Finding, context_characters: int = 120) -> tuple[str, str, str]:
@@ -117,7 +121,7 @@ def diff_lines(message: str) -> list[tuple[str, str]]:
     return [(kinds.get(line[:1], ""), line) for line in lines]
 
 
-def _section(step: ShownStep, staff: bool) -> Section:
+def _section(step: ShownStep, staff: bool, files: set[str]) -> Section:
     failures = step.failures
     others = [test for test in step.tests if not test.failed and step.ran is not False]
     skipped = sum(test.status == Verdict.SKIPPED for test in others)
@@ -133,7 +137,7 @@ def _section(step: ShownStep, staff: bool) -> Section:
         hints=[test for test in failures if test.hint_only],
         other_tests=some(others, MAX_TEST_NAMES),
         other_tests_label=", ".join(f"{plural(n, 'test')} {verb}" for n, verb in tallies if n),
-        rules=some(_rules(step), MAX_GROUPS),
+        rules=some(_rules(step, files), MAX_GROUPS),
         gaps=some([gap for file in step.coverage for gap in _gaps(file)], MAX_GROUPS),
     )
 
@@ -158,19 +162,28 @@ def _summary(step: ShownStep) -> str:
     return ""
 
 
-def _rules(step: ShownStep) -> list[Rule]:
+def _rules(step: ShownStep, files: set[str]) -> list[Rule]:
+    """The costliest first."""
     groups: dict[str, list[Finding]] = {}
     for finding in step.findings:
         if finding.severity != "error":
             groups.setdefault(finding.rule or finding.message, []).append(finding)
-    rules = []
-    for findings in sorted(groups.values(), key=lambda group: share_left(tuple(group))):
-        lost = (step.points or 0) * (1 - share_left(tuple(findings)))
-        times = f"{len(findings):,} times" if len(findings) > 1 else ""
-        cost = f"−{plural(lost, 'point')}" if round(lost, 2) else ""
-        tally = ", ".join(filter(None, (times, cost)))
-        rules.append(Rule(findings[0], tally, some(findings, MAX_PLACES)))
-    return rules
+    ordered = sorted(map(tuple, groups.values()), key=share_left)
+    return [_rule(findings, step.points or 0, files) for findings in ordered]
+
+
+def _rule(findings: tuple[Finding, ...], points: float, files: set[str]) -> Rule:
+    unplaced = {each.message: each.explanation for each in findings if each.file not in files}
+    remarks = some(list({findings[0].message: "", **unplaced}.items()), MAX_PLACES)
+    alike = len(findings) - len(remarks.shown)
+    lost = round(points * (1 - share_left(findings)), 2)
+    tally = (alike and f"and {alike:,} more like it", lost and f"−{plural(lost, 'point')}")
+    return Rule(
+        SEVERITIES[findings[0].severity],
+        remarks,
+        " · ".join(part for part in tally if part),
+        some(findings, MAX_PLACES),
+    )
 
 
 def _gaps(coverage: FileCoverage) -> list[Gap]:

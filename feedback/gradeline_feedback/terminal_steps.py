@@ -8,7 +8,7 @@ from rich.console import Group, RenderableType
 from rich.text import Text
 
 from .report import ShownTest
-from .sections import MARKS, MAX_PLACES, VERDICTS, Section, around_caret, diff_lines, some
+from .sections import MARKS, MAX_PLACES, VERDICTS, Rule, Section, around_caret, diff_lines, some
 from .terminal_parts import BLANK, COLOURS, Indented, more, text
 from .wording import clipped, format_lines, format_size, one_line, place, printable
 
@@ -52,15 +52,21 @@ def _body(section: Section) -> Iterator[RenderableType]:
         yield text(f"{gap.label} in {gap.file}: {runs}{', …' if gap.runs.more else ''}")
     yield from more(section.gaps, "file")
     for rule in section.rules.shown:
-        yield Text.assemble(text(clipped(rule.first.message)), " ", text(rule.tally, "yellow"))
-        if places := [place(each.file, each.line) for each in rule.findings.shown if each.file]:
-            yield Indented(
-                text("; ".join(places) + ("; …" if rule.findings.more else ""), "dim"), 2
-            )
+        yield from _rule(rule)
     yield from more(section.rules, "rule")
     for attachment in section.step.attachments:
         size = format_size(attachment.size_bytes)
         yield text(f"Attachment: {one_line(attachment.name)} ({size}), in the HTML report")
+
+
+def _rule(rule: Rule) -> Iterator[RenderableType]:
+    for message, explanation in rule.remarks.shown:
+        yield text(clipped(message))
+        if explanation:
+            yield Indented(text(clipped(explanation), "dim"), 2)
+    places = "; ".join(place(each.file, each.line) for each in rule.findings.shown if each.file)
+    if footer := " · ".join(filter(None, (places, rule.tally))):
+        yield Indented(text(footer, "dim"), 2)
 
 
 def _error(error: Finding) -> Iterator[RenderableType]:

@@ -21,7 +21,8 @@ LACKING = step(
     visibility="hints",
     tests=[TestResult(name="x", status="error", hint="h", missing=["int balance()"])],
 )
-NO_TESTS = step(fraction=0, factor="correctness")
+PROVIDED_TEST = TestResult(name="given", status="passed", weight=0)
+NO_TESTS = step(fraction=0, factor="correctness", tests=[PROVIDED_TEST])
 WORSE_COVERAGE = COVERAGE.model_copy(update={"fraction": 0.5})
 ENOUGH_COVERAGE = COVERAGE.model_copy(update={"fraction": 1})
 

@@ -93,6 +93,16 @@ def test_a_step_that_did_not_run_gives_its_summary_and_no_failures(read):
 
 
 @both
+def test_findings_with_no_line_to_stand_under_are_shown_whole(read):
+    findings = [
+        Finding(file="", rule="Layout", message=f"problem {n}", explanation=f"because {n}")
+        for n in range(2)
+    ]
+    text = read(sample(step(findings=findings)))
+    assert all(f"problem {n}" in text and f"because {n}" in text for n in range(2))
+
+
+@both
 def test_staff_are_told_what_students_do_not_see(read):
     assert "Students see only hints" in read(sample(), STAFF)
     assert "Students see" not in read(sample())
