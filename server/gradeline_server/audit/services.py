@@ -1,10 +1,10 @@
 """Writing to the audit log."""
 
-from datetime import UTC, datetime
 from typing import Literal
 
 from sqlalchemy.orm import Session
 
+from ..database import utc_now
 from .models import AuditEntry
 
 Kind = Literal["grade", "deadline", "role", "assignment", "account", "site"]
@@ -15,7 +15,5 @@ def record(
 ) -> None:
     """Logs a change in the transaction that makes it, so that neither exists without the other."""
     session.add(
-        AuditEntry(
-            at=datetime.now(UTC), actor_id=actor_id, course_id=course_id, kind=kind, text=text
-        )
+        AuditEntry(at=utc_now(), actor_id=actor_id, course_id=course_id, kind=kind, text=text)
     )

@@ -1,0 +1,52 @@
+"""`gradeline demo`: the whole server on this machine alone, with a sample course."""
+
+from contextlib import closing
+from pathlib import Path
+
+import click
+
+from .server_options import explained_errors
+
+WORKERS = 1
+"""Enough for one person, and the quickest to warm."""
+
+
+@click.command("demo", short_help="Try Gradeline, with a sample course.")
+@click.option(
+    "--port",
+    type=click.IntRange(0, 65535),
+    default=8000,
+    show_default=True,
+    help="0 takes any free port.",
+)
+@click.option(
+    "--data",
+    type=click.Path(file_okay=False, path_type=Path),
+    metavar="DIR",
+    help="Where the demo keeps its data.  [default: ~/.local/share/gradeline/demo]",
+)
+def command(port: int, data: Path | None) -> None:
+    """Run the whole server for this machine alone, with a sample course, until Ctrl-C.
+
+    One click enters as `student`, `ta` or `instructor`. Delete the data folder to start afresh.
+    """
+    from gradeline_server.database import Database
+    from gradeline_server.demo import default_data_dir
+    from gradeline_server.demo.services import set_up, wait_until_warm
+    from gradeline_server.settings import Settings
+    from gradeline_server.supervisor import serve
+
+    with explained_errors():
+        # Not `Settings.load`: no variable may point the demo at a real database.
+        settings = Settings(data_dir=data or default_data_dir(), demo=True)
+        with settings.exclusive_use(), closing(Database(settings)) as database:
+            featured = set_up(database)
+
+        def announce(url: str) -> None:
+            click.echo("Getting the grader ready. The first time, it fetches its tools.", err=True)
+            with closing(Database(settings)) as database:
+                wait_until_warm(database, featured, WORKERS)
+            click.echo(f"Gradeline's demo is ready at {url}")
+            click.echo(f"Its data is in {settings.data_dir}. Ctrl-C stops it.")
+
+        serve(settings, "127.0.0.1", port, WORKERS, announce)

@@ -1,0 +1,60 @@
+"""Checks a password that a browser sent, under the throttle."""
+
+import secrets
+from datetime import timedelta
+
+from flask import Response, after_this_request, current_app, request
+from itsdangerous import BadData, URLSafeTimedSerializer
+
+from ..web.access import visit
+from ..web.site import writing
+from . import passwords, throttle
+from .models import User
+from .services import find_user, hash_secret, normal_username
+
+BROWSER_MEMORY = timedelta(days=180)
+
+
+def check_password(username: str, password: str) -> User | None:
+    """The user, if the password is theirs. Raises `Throttled` without looking at it."""
+    buckets = throttle.buckets_for(username, request.remote_addr or "", _known_browser(username))
+    with writing() as session:
+        attempt = throttle.begin_attempt(session, buckets, visit().arrived_at)
+        user = find_user(session, username)
+    if not passwords.matches(user.password_hash if user else None, password):
+        return None
+    with writing() as session:
+        throttle.forgive(session, attempt)
+    _remember_browser(username)
+    return user
+
+
+def _signer(username: str) -> URLSafeTimedSerializer:
+    salt = f"known-browser {hash_secret(normal_username(username))}"
+    return URLSafeTimedSerializer(current_app.config["SECRET_KEY"], salt=salt)
+
+
+def _cookie_name() -> str:
+    return f"{current_app.config['SESSION_COOKIE_NAME']}-browser"
+
+
+def _known_browser(username: str) -> str | None:
+    sent = request.cookies.get(_cookie_name(), "")
+    try:
+        return str(_signer(username).loads(sent, max_age=int(BROWSER_MEMORY.total_seconds())))
+    except BadData:
+        return None
+
+
+def _remember_browser(username: str) -> None:
+    @after_this_request
+    def set_cookie(response: Response) -> Response:
+        response.set_cookie(
+            _cookie_name(),
+            _signer(username).dumps(secrets.token_urlsafe()),
+            max_age=BROWSER_MEMORY,
+            secure=current_app.config["SESSION_COOKIE_SECURE"],
+            httponly=True,
+            samesite="Strict",
+        )
+        return response

@@ -1,0 +1,84 @@
+"""Slows the guessing of passwords, without letting a guesser lock anyone out for long.
+
+An attempt counts against several buckets, and is refused while one of them is full. A browser that
+has signed in to the account before has a bucket of its own, which nobody else can fill.
+"""
+
+import ipaddress
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from sqlalchemy import delete, select
+from sqlalchemy.orm import Session
+
+from ..refusal import Refusal
+from .models import SignInFailure
+from .services import hash_secret, normal_username
+
+LONGEST_WINDOW = timedelta(minutes=5)
+
+
+@dataclass(frozen=True)
+class Bucket:
+    name: str
+    failures: int
+    window: timedelta
+
+    @property
+    def key(self) -> str:
+        """Hashed, because people type their password in the username's box."""
+        return hash_secret(self.name)
+
+
+class Throttled(Refusal):
+    def __init__(self, wait: timedelta) -> None:
+        self.wait_seconds = max(1, math.ceil(wait.total_seconds()))
+        super().__init__(f"Too many wrong passwords. Try again in {self.wait_seconds} seconds.")
+
+
+def buckets_for(username: str, address: str, known_browser: str | None) -> list[Bucket]:
+    minute = timedelta(minutes=1)
+    if known_browser:
+        return [Bucket(f"browser {known_browser}", 10, LONGEST_WINDOW)]
+    username, network = normal_username(username), _network(address)
+    return [
+        Bucket(f"pair {network} {username}", 5, minute),
+        # More than one address can spend, so that a lone guesser locks out only that address.
+        Bucket(f"user {username}", 40, LONGEST_WINDOW),
+        # Room for a whole lab to mistype at once.
+        Bucket(f"address {network}", 300, minute),
+    ]
+
+
+def begin_attempt(session: Session, buckets: Sequence[Bucket], now: datetime) -> list[int]:
+    """Counts the attempt as a failure in advance, so that parallel guesses gain nothing."""
+    for bucket in buckets:
+        filled_at = session.scalar(
+            select(SignInFailure.at)
+            .where(SignInFailure.bucket == bucket.key, SignInFailure.at > now - bucket.window)
+            .order_by(SignInFailure.at.desc())
+            .offset(bucket.failures - 1)
+            .limit(1)
+        )
+        if filled_at:
+            raise Throttled(filled_at + bucket.window - now)
+    session.execute(delete(SignInFailure).where(SignInFailure.at < now - LONGEST_WINDOW))
+    failures = [SignInFailure(bucket=bucket.key, at=now) for bucket in buckets]
+    session.add_all(failures)
+    session.flush()
+    return [failure.id for failure in failures]
+
+
+def forgive(session: Session, attempt: Sequence[int]) -> None:
+    session.execute(delete(SignInFailure).where(SignInFailure.id.in_(attempt)))
+
+
+def _network(address: str) -> str:
+    """One IPv6 customer holds a whole /64."""
+    try:
+        parsed = ipaddress.IPv6Address(address)
+    except ValueError:
+        return address
+    return str(parsed.ipv4_mapped or ipaddress.IPv6Network((int(parsed), 64), strict=False))

@@ -1,0 +1,84 @@
+"""Signing in and out, and a user's own password and API tokens."""
+
+import re
+
+from flask import flash, redirect, request, url_for
+from flask.typing import ResponseReturnValue
+from sqlalchemy import select
+
+from ..refusal import Refusal
+from ..web.access import ANYONE, SIGNED_IN, visit
+from ..web.paging import page_of
+from ..web.routes import Routes
+from ..web.site import reading, writing
+from . import services
+from .forms import PasswordForm, SignInForm, TokenForm
+from .identity import sign_browser_in, sign_browser_out
+from .models import ApiToken
+from .passwords import hash_password
+from .proof import check_password
+
+routes = Routes()
+
+# Browsers read a backslash as a slash and drop tabs, so only plain URL characters may follow.
+LOCAL_PATH = re.compile(r"/(?!/)[\w./?&=%+~-]*", re.ASCII)
+
+
+@routes.form("/sign-in", ANYONE)
+def sign_in() -> ResponseReturnValue:
+    form = SignInForm()
+    if form.accepted():
+        with form.refusals_at(form.password):
+            user = check_password(form.username.data, form.password.data or "")
+            if user is None:
+                raise Refusal("That username and password don't match. Check both, and try again.")
+            sign_browser_in(user)
+            wanted = request.args.get("next", "")
+            return redirect(wanted if LOCAL_PATH.fullmatch(wanted) else url_for("courses.home"))
+    return form.page("accounts/sign_in.html")
+
+
+@routes.post("/sign-out", ANYONE)
+def sign_out() -> ResponseReturnValue:
+    sign_browser_out()
+    return redirect(url_for("accounts.sign_in"))
+
+
+@routes.form("/account", SIGNED_IN)
+def password() -> ResponseReturnValue:
+    form, user = PasswordForm(), visit().user
+    if form.accepted():
+        with form.refusals_at(form.new):
+            password_hash = hash_password(form.new.data or "")
+            with form.refusals_at(form.current):
+                if not check_password(user.username, form.current.data or ""):
+                    raise Refusal("That isn't your current password.")
+                with writing() as session:
+                    services.set_password(session, user.id, password_hash, actor_id=user.id)
+                user.password_hash = password_hash
+                sign_browser_in(user)
+                flash("Your password is changed, and every other browser is signed out.")
+                return redirect(url_for("accounts.password"))
+    return form.page("accounts/password.html")
+
+
+@routes.form("/account/tokens", SIGNED_IN)
+def tokens() -> ResponseReturnValue:
+    form, user, secret = TokenForm(), visit().user, None
+    if form.accepted():
+        with writing() as session:
+            secret = services.add_token(session, user.id, form.label.data)
+        form.label.data = ""
+    with reading() as session:
+        own = select(ApiToken).where(ApiToken.user_id == user.id).order_by(ApiToken.id.desc())
+        page = page_of(session, own)
+    # No redirect: the secret would have to travel in a cookie.
+    return form.page("accounts/tokens.html", page=page, secret=secret)
+
+
+@routes.post("/account/tokens/<id:token_id>/revoke", SIGNED_IN)
+def revoke_token(token_id: int) -> ResponseReturnValue:
+    with writing() as session:
+        services.revoke_token(session, visit().user.id, token_id)
+    flash("The token is revoked.")
+    return redirect(url_for("accounts.tokens"))

@@ -1,0 +1,1 @@
+"""What every feature's API routes stand on, and their OpenAPI description."""

@@ -1,0 +1,97 @@
+"""Publishing an assignment, and changing its files, its deadline and what it shows."""
+
+from datetime import datetime
+
+from sqlalchemy import Select, select
+from sqlalchemy.orm import Session
+
+from .. import blobs
+from ..audit.services import Kind, record
+from ..courses.models import Course
+from ..database import Database, utc_now
+from ..times import format_time
+from .folders import Folder
+from .models import Assignment, AssignmentVersion
+
+
+def assignments_of(course: Course) -> Select[Assignment]:
+    own = select(Assignment).filter_by(course_id=course.id)
+    return own.order_by(Assignment.due_at.nulls_last(), Assignment.id)
+
+
+def add_assignment(
+    database: Database,
+    course_id: int,
+    folder: Folder,
+    due_at: datetime | None = None,
+    *,
+    actor_id: int | None,
+) -> Assignment:
+    packed = blobs.pack_files(folder.files)
+    with database.write() as session:
+        assignment = Assignment(course=session.get_one(Course, course_id))
+        session.add(assignment)
+        session.flush()
+        _add_version(session, assignment, 1, folder, packed, actor_id)
+        set_deadline(session, assignment.id, due_at, actor_id=actor_id)
+    return assignment
+
+
+def add_version(
+    database: Database, assignment_id: int, folder: Folder, *, actor_id: int | None
+) -> bool:
+    """Makes these files the current version. False if they are that already."""
+    packed = blobs.pack_files(folder.files)
+    with database.write() as session:
+        assignment = session.get_one(Assignment, assignment_id)
+        current = assignment.current_version
+        if current.files_digest == packed.digest:
+            return False
+        _add_version(session, assignment, current.number + 1, folder, packed, actor_id)
+    return True
+
+
+def set_deadline(
+    session: Session, assignment_id: int, due_at: datetime | None, *, actor_id: int | None
+) -> None:
+    assignment = session.get_one(Assignment, assignment_id)
+    if due_at != assignment.due_at:
+        zone = assignment.course.time_zone
+        old, new = (format_time(at, zone) if at else "none" for at in (assignment.due_at, due_at))
+        log(session, assignment, "deadline", f"changed the deadline from {old} to {new}", actor_id)
+        assignment.due_at = due_at
+
+
+def set_released(session: Session, assignment_id: int, released: bool, *, actor_id: int) -> None:
+    assignment = session.get_one(Assignment, assignment_id)
+    if released != assignment.released:
+        assignment.released = released
+        verb = "released" if released else "took back"
+        log(session, assignment, "grade", f"{verb} the after-due results", actor_id)
+
+
+def log(
+    session: Session, assignment: Assignment, kind: Kind, change: str, actor_id: int | None
+) -> None:
+    text = f"{assignment.current_version.title}: {change}."
+    record(session, kind, text, actor_id=actor_id, course_id=assignment.course_id)
+
+
+def _add_version(
+    session: Session,
+    assignment: Assignment,
+    number: int,
+    folder: Folder,
+    packed: blobs.Packed,
+    actor_id: int | None,
+) -> None:
+    blobs.put(session, packed)
+    assignment.current_version = AssignmentVersion(
+        assignment_id=assignment.id,
+        number=number,
+        files_digest=packed.digest,
+        title=folder.title,
+        max_score=folder.max_score,
+        created_at=utc_now(),
+    )
+    log(session, assignment, "assignment", f"published version {number}", actor_id)

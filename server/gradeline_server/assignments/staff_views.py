@@ -1,0 +1,92 @@
+"""Publishing an assignment, and its settings."""
+
+from flask import flash, redirect, request, url_for
+from flask.typing import ResponseReturnValue
+from sqlalchemy import select
+
+from .. import blobs
+from ..courses.models import Course
+from ..web.access import INSTRUCTORS, STAFF, visit
+from ..web.paging import page_of
+from ..web.routes import Routes, Thing
+from ..web.site import reading, site, writing
+from ..web.transfers import MAX_REQUEST_BYTES, uploads, zip_download
+from . import services
+from .folders import uploaded_folder
+from .forms import AssignmentForm, DeadlineForm, FolderForm
+from .models import Assignment, AssignmentVersion
+
+routes = Routes(
+    version=Thing(
+        AssignmentVersion,
+        lambda session, version: session.get_one(Assignment, version.assignment_id).course,
+    )
+)
+
+
+@routes.form("/courses/<id:course>/assignments/new", INSTRUCTORS, max_bytes=MAX_REQUEST_BYTES)
+def add(course: Course) -> ResponseReturnValue:
+    form = AssignmentForm()
+    if form.accepted():
+        with form.refusals_at(form.files):
+            folder = uploaded_folder(uploads())
+            assignment = services.add_assignment(
+                site().database, course.id, folder, form.due_at.moment, actor_id=visit().user.id
+            )
+            flash("The assignment is published. Upload a solution here to try it.")
+            return redirect(url_for("assignments.show", assignment=assignment))
+    return form.page("assignments/add.html")
+
+
+@routes.form("/assignments/<id:assignment>/settings", INSTRUCTORS)
+def settings(assignment: Assignment) -> ResponseReturnValue:
+    form = DeadlineForm(obj=assignment)
+    if not form.accepted():
+        return form.page("assignments/settings.html", assignment=assignment)
+    with writing() as session:
+        services.set_deadline(session, assignment.id, form.due_at.moment, actor_id=visit().user.id)
+    flash("The deadline is saved.")
+    return redirect(url_for("assignments.settings", assignment=assignment))
+
+
+@routes.post("/assignments/<id:assignment>/release", INSTRUCTORS)
+def release(assignment: Assignment) -> ResponseReturnValue:
+    released = request.form.get("released") == "yes"
+    with writing() as session:
+        services.set_released(session, assignment.id, released, actor_id=visit().user.id)
+    flash("The results are released." if released else "The release is taken back.")
+    return redirect(url_for("assignments.settings", assignment=assignment))
+
+
+@routes.get("/assignments/<id:assignment>/versions", STAFF)
+def versions(assignment: Assignment) -> ResponseReturnValue:
+    return _versions_page(assignment, FolderForm())
+
+
+@routes.post("/assignments/<id:assignment>/versions", INSTRUCTORS, max_bytes=MAX_REQUEST_BYTES)
+def add_version(assignment: Assignment) -> ResponseReturnValue:
+    form = FolderForm()
+    with form.refusals_at(form.files):
+        folder = uploaded_folder(uploads())
+        if services.add_version(site().database, assignment.id, folder, actor_id=visit().user.id):
+            flash(
+                "New uploads now use this version. To apply it to earlier ones, regrade in Scores."
+            )
+        else:
+            flash("Those files are the same as the current version, so nothing changed.")
+        return redirect(url_for("assignments.versions", assignment=assignment))
+    return _versions_page(assignment, form)
+
+
+@routes.get("/versions/<id:version>/download", STAFF)
+def download(version: AssignmentVersion) -> ResponseReturnValue:
+    with reading() as session:
+        files = blobs.get_files(session, version.files_digest)
+    return zip_download(f"{version.title} v{version.number}", files)
+
+
+def _versions_page(assignment: Assignment, form: FolderForm) -> ResponseReturnValue:
+    own = select(AssignmentVersion).filter_by(assignment_id=assignment.id)
+    with reading() as session:
+        page = page_of(session, own.order_by(AssignmentVersion.number.desc()))
+    return form.page("assignments/versions.html", assignment=assignment, page=page)

@@ -1,0 +1,58 @@
+"""What a course's members see of its assignments."""
+
+from flask import abort, render_template
+from flask.typing import ResponseReturnValue
+from gradeline_sdk import under
+
+from ..courses.models import Course
+from ..web import markdown
+from ..web.access import MEMBERS, visit
+from ..web.paging import page_of
+from ..web.routes import Routes, Thing
+from ..web.site import reading, site
+from ..web.transfers import zip_download
+from .deadlines import is_past_due
+from .folders import Folder, stored_folder
+from .models import Assignment
+from .services import assignments_of
+
+routes = Routes(assignment=Thing(Assignment, lambda session, assignment: assignment.course))
+
+
+@routes.helper
+def past_due(assignment: Assignment) -> bool:
+    return is_past_due(assignment, visit().arrived_at)
+
+
+def current_folder(assignment: Assignment) -> Folder:
+    return stored_folder(site().database, assignment.current_version.files_digest)
+
+
+def assignment_page(assignment: Assignment, refusal: str = "") -> str:
+    folder = current_folder(assignment)
+    return render_template(
+        "assignments/show.html",
+        assignment=assignment,
+        statement=markdown.to_html(folder.statement),
+        required_files=folder.required_files,
+        has_starter=bool(under(folder.files, "starter")),
+        refusal=refusal,
+    )
+
+
+@routes.get("/courses/<id:course>", MEMBERS)
+def index(course: Course) -> ResponseReturnValue:
+    with reading() as session:
+        page = page_of(session, assignments_of(course))
+    return render_template("assignments/index.html", page=page)
+
+
+@routes.get("/assignments/<id:assignment>", MEMBERS)
+def show(assignment: Assignment) -> ResponseReturnValue:
+    return assignment_page(assignment)
+
+
+@routes.get("/assignments/<id:assignment>/starter", MEMBERS)
+def starter(assignment: Assignment) -> ResponseReturnValue:
+    files = under(current_folder(assignment).files, "starter") or abort(404)
+    return zip_download(f"{assignment.current_version.title} starter", files)

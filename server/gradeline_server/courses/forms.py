@@ -1,0 +1,46 @@
+"""The forms of courses."""
+
+from wtforms import SelectChoice, SelectField
+from wtforms.validators import DataRequired, Length
+
+from ..accounts.forms import AS_TYPED
+from ..times import zone_names
+from ..web.forms import Form, Line
+from .models import Role
+
+
+def _zones() -> list[SelectChoice]:
+    named = (SelectChoice(name, name.replace("_", " ")) for name in zone_names())
+    return [SelectChoice("", "Choose…"), *named]
+
+
+class CourseForm(Form):
+    title = Line("Title", [DataRequired(), Length(max=200)])
+    time_zone = SelectField(
+        "Time zone",
+        [DataRequired("Choose the zone in which the course is taught.")],
+        choices=_zones,
+        description="Every time in the course is typed and shown in this zone.",
+    )
+
+
+class NewCourseForm(CourseForm):
+    instructor = Line("Instructor's username", [DataRequired()], render_kw=AS_TYPED)
+
+
+class RoleForm(Form):
+    role = SelectField(
+        "Role",
+        choices=[SelectChoice(role, role.label) for role in Role],
+        coerce=Role,
+        default=Role.STUDENT,
+    )
+
+
+class MemberForm(RoleForm):
+    usernames = Line(
+        "Usernames",
+        [DataRequired()],
+        description="One or several, with spaces or commas between them.",
+        render_kw={"autocomplete": "off", **AS_TYPED},
+    )

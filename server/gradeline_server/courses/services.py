@@ -1,0 +1,82 @@
+"""The rules of courses and their members."""
+
+from sqlalchemy import Select, func, select
+from sqlalchemy.orm import Session, joinedload
+
+from ..accounts.models import User
+from ..audit.services import record
+from ..refusal import Refusal
+from .models import Course, Member, Role
+
+
+def role_in(session: Session, course: Course, user: User) -> Role | None:
+    """An administrator acts as an instructor in courses that they are not a member of."""
+    role = session.scalar(select(Member.role).filter_by(course_id=course.id, user_id=user.id))
+    return role or (Role.INSTRUCTOR if user.is_admin else None)
+
+
+def memberships_of(user: User) -> Select[Member]:
+    own = select(Member).filter_by(user_id=user.id)
+    return own.options(joinedload(Member.course)).order_by(Member.course_id.desc())
+
+
+def add_course(
+    session: Session, title: str, time_zone: str, instructor: User, *, actor_id: int | None
+) -> Course:
+    course = Course(title=title, time_zone=time_zone)
+    session.add(course)
+    session.flush()
+    add_member(session, course, instructor, Role.INSTRUCTOR, actor_id=actor_id)
+    return course
+
+
+def edit_course(
+    session: Session, course_id: int, title: str, time_zone: str, *, actor_id: int
+) -> None:
+    course = session.get_one(Course, course_id)
+    if time_zone != course.time_zone:
+        text = f"Changed the time zone from {course.time_zone} to {time_zone}."
+        record(session, "deadline", text, actor_id=actor_id, course_id=course_id)
+    course.title, course.time_zone = title, time_zone
+
+
+def add_member(
+    session: Session, course: Course, user: User, role: Role, *, actor_id: int | None
+) -> None:
+    if session.get(Member, (course.id, user.id)):
+        raise Refusal(f"{user.username} is already in this course. Change their role in the list.")
+    session.add(Member(course_id=course.id, user_id=user.id, role=role))
+    text = f"Added {user.username} as {role.label}."
+    record(session, "role", text, actor_id=actor_id, course_id=course.id)
+
+
+def change_role(session: Session, course: Course, user: User, role: Role, *, actor_id: int) -> None:
+    member = _member(session, course, user)
+    if member.role is not role:
+        _keep_an_instructor(session, member)
+        text = f"Changed {user.username} from {member.role.label} to {role.label}."
+        record(session, "role", text, actor_id=actor_id, course_id=course.id)
+        member.role = role
+
+
+def remove_member(session: Session, course: Course, user: User, *, actor_id: int) -> None:
+    """Their submissions stay, and count again if they are added back."""
+    member = _member(session, course, user)
+    _keep_an_instructor(session, member)
+    session.delete(member)
+    text = f"Removed {user.username} ({member.role.label})."
+    record(session, "role", text, actor_id=actor_id, course_id=course.id)
+
+
+def _member(session: Session, course: Course, user: User) -> Member:
+    if member := session.get(Member, (course.id, user.id)):
+        return member
+    raise Refusal("That person is not in this course.")
+
+
+def _keep_an_instructor(session: Session, leaving: Member) -> None:
+    instructors = select(func.count()).where(
+        Member.course_id == leaving.course_id, Member.role == Role.INSTRUCTOR
+    )
+    if leaving.role is Role.INSTRUCTOR and session.scalar(instructors) == 1:
+        raise Refusal("A course needs an instructor. Make someone else one first.")

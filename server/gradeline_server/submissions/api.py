@@ -1,0 +1,99 @@
+"""Submissions in the API."""
+
+from datetime import datetime
+from typing import Literal
+
+from gradeline_feedback import Report
+from pydantic import BaseModel, Field, RootModel
+from sqlalchemy import select
+
+from ..accounts.models import User
+from ..api.routes import ApiRoutes, Created, Listing
+from ..assignments.models import Assignment
+from ..web.access import MEMBERS, visit
+from ..web.paging import page_of
+from ..web.site import reading
+from ..web.transfers import uploads
+from . import lists
+from .intake import hand_in
+from .models import Submission
+from .reading import AUTHORS_AND_STAFF, report_of, score_of
+from .services import progress
+
+routes = ApiRoutes()
+
+
+class Identified(BaseModel):
+    id: int
+    submission: str = Field(description="The id, as text: `grade --json` has the path here.")
+    submitted_at: datetime
+
+
+class Waiting(Identified):
+    status: Literal["queued", "running"]
+    score: None = None
+    max_score: float
+    place: int | None = Field(description="While it is queued: 1 if it is next.")
+
+
+class Finished(Report, Identified):
+    pass
+
+
+class SubmissionReply(RootModel[Waiting | Finished]):
+    pass
+
+
+class ListedSubmission(BaseModel):
+    id: int
+    username: str
+    submitted_at: datetime
+    status: str = Field(description="That of its result, or `queued` until it has one.")
+    score: float | None = Field(description="Null unless graded and not withheld.")
+
+
+@routes.upload("/api/assignments/<id:assignment>/submissions", MEMBERS)
+def create_submission(assignment: Assignment) -> Created:
+    """Hands in files, or archives of them. It answers once they are stored."""
+    return Created(id=hand_in(assignment, uploads()).id)
+
+
+@routes.read("/api/assignments/<id:assignment>/submissions", MEMBERS)
+def list_submissions(assignment: Assignment) -> Listing[ListedSubmission]:
+    """The caller's submissions, or everyone's for staff, newest first."""
+    if visit().is_staff:
+        listed = select(Submission).filter_by(assignment_id=assignment.id)
+        listed = listed.order_by(Submission.id.desc())
+    else:
+        listed = lists.history(assignment, visit().user.id)
+    with reading() as session:
+        page = page_of(session, listed)
+        authors = select(User).where(User.id.in_({each.submitter_id for each in page.items}))
+        usernames = {user.id: user.username for user in session.scalars(authors)}
+    items = [
+        ListedSubmission(
+            id=each.id,
+            username=usernames[each.submitter_id],
+            submitted_at=each.submitted_at,
+            status=each.current_result.status if each.current_result else "queued",
+            score=score_of(each.current_result, assignment) if each.current_result else None,
+        )
+        for each in page.items
+    ]
+    return Listing(items=items, next=page.next_url)
+
+
+@routes.read("/api/submissions/<id:submission>", AUTHORS_AND_STAFF)
+def get_submission(submission: Submission) -> SubmissionReply:
+    """The result, as far as the caller may see it; before that, its place in the queue."""
+    with reading() as session:
+        submission = session.get_one(Submission, submission.id)
+        reached = progress(session, submission)
+        known = Identified(
+            id=submission.id, submission=str(submission.id), submitted_at=submission.submitted_at
+        )
+        if report := report_of(session, submission):
+            return SubmissionReply(Finished(**dict(known), **dict(report)))
+        version = session.get_one(Assignment, submission.assignment_id).current_version
+    waiting = {"status": reached.status, "place": reached.place, "max_score": version.max_score}
+    return SubmissionReply(Waiting.model_validate(dict(known) | waiting))

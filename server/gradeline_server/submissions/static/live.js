@@ -1,0 +1,36 @@
+// Polls until the report is ready: fast at first, and slower with time and with a long queue.
+
+const FIRST_DELAY_MS = 40;
+const GROWTH = 1.15;
+const DELAY_PER_PLACE_MS = 100;
+const MAX_DELAY_MS = 5000;
+
+const state = document.getElementById("state");
+const announcement = document.getElementById("announcement");
+const pending = () => state.querySelector(".pending");
+const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+
+let shown = null;
+for (let delay = FIRST_DELAY_MS; pending(); delay *= GROWTH) {
+  const ahead = Math.max(0, pending().dataset.place - 1);
+  await sleep(Math.min(MAX_DELAY_MS, Math.max(delay, ahead * DELAY_PER_PLACE_MS)));
+  let html;
+  try {
+    const response = await fetch(state.dataset.url, { redirect: "manual" });
+    if (response.status >= 500) throw new Error(response.statusText);
+    if (!response.ok) {
+      // Signed out, or no longer allowed. The whole page explains which.
+      location.reload();
+      break;
+    }
+    html = await response.text();
+  } catch {
+    state.querySelector(".pending-status b").textContent = "The server isn't answering. Still trying…";
+    shown = null;
+    continue;
+  }
+  if (html !== shown) {
+    state.innerHTML = shown = html;
+    announcement.textContent = state.querySelector(".pending-status")?.textContent ?? "The report is ready.";
+  }
+}

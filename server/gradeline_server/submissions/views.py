@@ -1,0 +1,132 @@
+"""Uploading, and following a submission from the queue to its report."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from flask import abort, redirect, render_template, url_for
+from flask.typing import ResponseReturnValue
+from gradeline_feedback import to_html
+from gradeline_pipeline import MAX_UPLOAD_BYTES
+
+from .. import blobs
+from ..accounts.models import User
+from ..assignments.models import Assignment
+from ..assignments.views import assignment_page
+from ..refusal import Refusal
+from ..web.access import MEMBERS, visit
+from ..web.paging import page_of
+from ..web.routes import Routes, Thing
+from ..web.site import reading
+from ..web.transfers import MAX_REQUEST_BYTES, download, uploads, zip_download
+from . import lists
+from .intake import hand_in, may_upload
+from .models import Submission
+from .reading import AUTHORS_AND_STAFF, failed_regrade_of, has_job, reader_of, report_of, score_of
+from .services import progress
+from .standings import Standing, standings
+
+routes = Routes(
+    submission=Thing(
+        Submission,
+        lambda session, submission: session.get_one(Assignment, submission.assignment_id).course,
+    )
+)
+routes.helper(may_upload)
+routes.helper(reader_of)
+routes.helper(score_of)
+
+
+@routes.helper
+def max_upload_bytes() -> int:
+    return MAX_UPLOAD_BYTES
+
+
+@routes.helper
+def own_standings(assignments: Iterable[Assignment]) -> dict[int, Standing]:
+    with reading() as session:
+        found = standings(session, [each.id for each in assignments], [visit().user.id])
+    return {assignment_id: standing for (assignment_id, _), standing in found.items()}
+
+
+def history_page(assignment: Assignment, user: User) -> str:
+    with reading() as session:
+        page = page_of(session, lists.history(assignment, user.id))
+        standing = standings(session, [assignment.id], [user.id]).get((assignment.id, user.id))
+    return render_template(
+        "submissions/history.html", assignment=assignment, user=user, page=page, standing=standing
+    )
+
+
+def hand_in_and_show(assignment: Assignment, sent: list[tuple[str, bytes]]) -> ResponseReturnValue:
+    try:
+        submission = hand_in(assignment, sent)
+    except Refusal as refusal:
+        return assignment_page(assignment, str(refusal)), 422
+    return redirect(url_for("submissions.show", submission=submission), 303)
+
+
+@routes.post("/assignments/<id:assignment>/submissions", MEMBERS, max_bytes=MAX_REQUEST_BYTES)
+def upload(assignment: Assignment) -> ResponseReturnValue:
+    return hand_in_and_show(assignment, uploads())
+
+
+@routes.get("/assignments/<id:assignment>/submissions", MEMBERS)
+def own_history(assignment: Assignment) -> ResponseReturnValue:
+    return history_page(assignment, visit().user)
+
+
+@routes.get("/submissions/<id:submission>", AUTHORS_AND_STAFF)
+def show(submission: Submission) -> ResponseReturnValue:
+    with reading() as session:
+        assignment = session.get_one(Assignment, submission.assignment_id)
+        submitter = session.get_one(User, submission.submitter_id)
+    return render_template(
+        "submissions/show.html", assignment=assignment, submitter=submitter, **_state(submission)
+    )
+
+
+@routes.get("/submissions/<id:submission>/state", AUTHORS_AND_STAFF)
+def state(submission: Submission) -> ResponseReturnValue:
+    """The part of the page that changes, for its script to poll."""
+    return render_template("submissions/state.html", **_state(submission))
+
+
+@routes.get("/submissions/<id:submission>/download", AUTHORS_AND_STAFF)
+def download_files(submission: Submission) -> ResponseReturnValue:
+    with reading() as session:
+        sent = blobs.get_named(session, submission.upload_digest)
+        if len(sent) == 1:
+            return download(*sent[0])
+        files = blobs.get_files(session, submission.files_digest)
+    return zip_download(f"submission-{submission.id}", files)
+
+
+@routes.get("/submissions/<id:submission>/attachments/<id:number>", AUTHORS_AND_STAFF)
+def attachment(submission: Submission, number: int) -> ResponseReturnValue:
+    with reading() as session:
+        report = report_of(session, submission) or abort(404)
+    found = report.attachment(number) or abort(404)
+    return download(found.name, found.content)
+
+
+def _state(submission: Submission) -> dict[str, Any]:
+    with reading() as session:
+        # The job first: one that has ended by now has left its result for the read that follows.
+        pending = has_job(session, submission)
+        submission = session.get_one(Submission, submission.id)
+        reached = progress(session, submission)
+        report = report_of(session, submission)
+        failure = failed_regrade_of(session, submission)
+    html = report and to_html(
+        report,
+        attachment_url=lambda each: url_for(
+            "submissions.attachment", submission=submission, number=each.number
+        ),
+    )
+    return {
+        "submission": submission,
+        "place": reached.place,
+        "pending": pending,
+        "report": html,
+        "failed_regrade": failure,
+    }

@@ -1,0 +1,1 @@
+"""What every feature's pages stand on: routing, access, security, layout and forms."""

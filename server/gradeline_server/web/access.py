@@ -1,0 +1,66 @@
+"""Who is asking, and the rules that routes declare."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Any
+
+from flask import g
+
+from ..accounts.models import User
+from ..courses.models import Course, Role
+
+
+@dataclass
+class Visit:
+    """The facts about a request that rules judge, and that views and templates may use."""
+
+    arrived_at: datetime
+    """When the request had arrived in full."""
+    caller: User | None = None
+    course: Course | None = None
+    """The course of the things that the address names."""
+    role: Role | None = None
+    """The caller's, in that course."""
+    things: dict[str, Any] = field(default_factory=dict)
+    """What each `<id:NAME>` in the address stands for."""
+
+    @property
+    def user(self) -> User:
+        """The caller of a route that is closed to strangers."""
+        assert self.caller is not None
+        return self.caller
+
+    @property
+    def is_admin(self) -> bool:
+        return self.caller is not None and self.caller.is_admin
+
+    @property
+    def is_staff(self) -> bool:
+        return self.role is not None and self.role.is_staff
+
+    @property
+    def is_instructor(self) -> bool:
+        return self.role is Role.INSTRUCTOR
+
+
+def visit() -> Visit:
+    current: Visit = g.visit
+    return current
+
+
+@dataclass(frozen=True)
+class Rule:
+    """Who may use a route. Only `ANYONE` lets strangers in."""
+
+    who: str
+    """Completes the sentence "This is only for ..."."""
+    allows: Callable[[Visit], bool]
+
+
+ANYONE = Rule("anyone", lambda visit: True)
+SIGNED_IN = Rule("users who have an account", lambda visit: True)
+ADMINS = Rule("administrators", lambda visit: visit.is_admin)
+MEMBERS = Rule("the course's members", lambda visit: visit.role is not None)
+STAFF = Rule("the course's TAs and instructors", lambda visit: visit.is_staff)
+INSTRUCTORS = Rule("the course's instructors", lambda visit: visit.is_instructor)

@@ -1,0 +1,70 @@
+"""The gate before every view: whatever no rule allows is denied."""
+
+from flask import abort, current_app, g, request
+from sqlalchemy.orm import Session
+
+from ..accounts.identity import user_of_browser, user_of_token
+from ..courses.services import role_in
+from ..database import storage_errors, utc_now
+from ..operations.flags import maintenance_message
+from .access import ANYONE, Visit
+from .features import features
+from .site import reading
+
+OPEN_TO_ALL = {"web.asset", "operations.health"}
+"""Routes that don't care who asks, and must answer while the database is down."""
+
+
+def guard() -> None:
+    visit = g.visit = Visit(utc_now())
+    if request.endpoint in OPEN_TO_ALL:
+        return
+    route = features().routes.get(request.endpoint or "")
+    if route and request.method == "POST":
+        # The body comes first, so that waiting for the database never makes an upload late.
+        request.max_content_length = route.max_bytes
+        with storage_errors():
+            request.files  # noqa: B018
+        visit.arrived_at = utc_now()
+
+    by_token = takes_token()
+    with reading() as session:
+        visit.caller = user_of_token(session) if by_token else user_of_browser(session)
+        if request.routing_exception:
+            raise request.routing_exception
+        if route is None:
+            abort(403, "This page has no access rule.")
+        if route.rule is not ANYONE:
+            if visit.caller is None:
+                abort(401)
+            if not visit.is_admin and (message := maintenance_message(session)):
+                abort(503, message)
+        _load_things(session, visit)
+
+    if not route.rule.allows(visit):
+        abort(403, f"This is only for {route.rule.who}.")
+    if not by_token:
+        current_app.extensions["csrf"].protect()
+
+
+def takes_token() -> bool:
+    """Whether the request is a program's, which sends a token and reads JSON."""
+    route = features().routes.get(request.endpoint or "")
+    return route.by_token if route else request.path.startswith("/api/")
+
+
+def _load_things(session: Session, visit: Visit) -> None:
+    """Swaps ids for rows. To an outsider, a course's things look as if they didn't exist."""
+    arguments = request.view_args or {}
+    courses = {}
+    for name, kind in features().things.items():
+        if name in arguments:
+            thing = session.get(kind.model, arguments[name]) or abort(404)
+            arguments[name] = visit.things[name] = thing
+            if course := kind.course_of(session, thing):
+                courses[course.id] = course
+    if len(courses) > 1:
+        abort(404)
+    for course in courses.values():
+        visit.role = (visit.caller and role_in(session, course, visit.caller)) or abort(404)
+        visit.course = course

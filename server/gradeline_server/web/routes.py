@@ -1,0 +1,86 @@
+"""How a feature declares its routes, each with its rule."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, Generic, TypeVar
+
+from flask.typing import ResponseReturnValue
+from sqlalchemy.orm import Session
+from werkzeug.routing import BaseConverter
+
+from ..courses.models import Course
+from .access import Rule
+
+MAX_FORM_BYTES = 1_000_000
+MAX_ID = 999_999_999
+
+T = TypeVar("T")
+View = TypeVar("View", bound=Callable[..., ResponseReturnValue])
+
+
+@dataclass(frozen=True)
+class Route:
+    path: str
+    methods: tuple[str, ...]
+    view: Callable[..., ResponseReturnValue]
+    rule: Rule
+    max_bytes: int = MAX_FORM_BYTES
+    by_token: bool = False
+    """It takes an API token, never a cookie, and so needs no CSRF token."""
+
+
+@dataclass(frozen=True)
+class Thing(Generic[T]):
+    """What `<id:NAME>` in an address stands for. The view gets it, loaded, as NAME."""
+
+    model: type[T]
+    course_of: Callable[[Session, T], Course | None]
+
+
+class Routes:
+    """The routes of one module. The view `show` of the feature `courses` is `courses.show`."""
+
+    def __init__(self, **things: Thing[Any]) -> None:
+        self.things = things
+        self.declared: dict[str, Route] = {}
+        self.helpers: dict[str, Callable[..., Any]] = {}
+
+    def helper(self, function: Callable[..., T]) -> Callable[..., T]:
+        """Lets templates call the function, so that a slot can fetch what it shows."""
+        self.helpers[function.__name__] = function
+        return function
+
+    def get(self, path: str, allow: Rule, *, by_token: bool = False) -> Callable[[View], View]:
+        return self._declare(path, ("GET",), allow, by_token=by_token)
+
+    def post(
+        self, path: str, allow: Rule, *, max_bytes: int = MAX_FORM_BYTES
+    ) -> Callable[[View], View]:
+        return self._declare(path, ("POST",), allow, max_bytes=max_bytes)
+
+    def form(
+        self, path: str, allow: Rule, *, max_bytes: int = MAX_FORM_BYTES
+    ) -> Callable[[View], View]:
+        """A page that shows a form and receives it."""
+        return self._declare(path, ("GET", "POST"), allow, max_bytes=max_bytes)
+
+    def _declare(
+        self, path: str, methods: tuple[str, ...], allow: Rule, **options: Any
+    ) -> Callable[[View], View]:
+        def declare(view: View) -> View:
+            self.declared[view.__name__] = Route(path, methods, view, allow, **options)
+            return view
+
+        return declare
+
+
+class IdConverter(BaseConverter):
+    """A row's id, small enough for every database. `url_for` takes the row or its id."""
+
+    regex = r"[1-9][0-9]{0,8}"
+
+    def to_python(self, value: str) -> int:
+        return int(value)
+
+    def to_url(self, value: Any) -> str:
+        return str(getattr(value, "id", value))

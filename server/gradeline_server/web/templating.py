@@ -1,0 +1,39 @@
+"""What templates can use: every feature's templates, slots, and the common filters."""
+
+from collections import defaultdict
+from typing import Any
+
+from flask import Flask
+from gradeline_feedback import format_points
+from jinja2 import FileSystemLoader, PrefixLoader, StrictUndefined, pass_context
+from jinja2.runtime import Context
+from markupsafe import Markup
+from werkzeug.local import LocalProxy
+
+from ..times import format_time
+from .access import visit
+from .assets import asset_url
+from .features import Features
+
+
+def set_up_templates(app: Flask, features: Features) -> None:
+    folders = {name: folder / "templates" for name, folder in features.folders.items()}
+    slots: dict[str, list[tuple[int, str]]] = defaultdict(list)
+    for feature, folder in folders.items():
+        for path in folder.glob("slots/*.html"):
+            name, order = path.stem.split(".")
+            slots[name].append((int(order), f"{feature}/slots/{path.name}"))
+
+    @pass_context
+    def slot(context: Context, name: str, **values: Any) -> Markup:
+        templates = (app.jinja_env.get_template(each) for _, each in sorted(slots.get(name, ())))
+        return Markup("".join(each.render(context.get_all() | values) for each in templates))
+
+    environment = app.jinja_env
+    environment.loader = PrefixLoader({name: FileSystemLoader(at) for name, at in folders.items()})
+    environment.undefined = StrictUndefined
+    environment.trim_blocks = environment.lstrip_blocks = True
+    environment.globals.update(asset=asset_url, slot=slot, visit=LocalProxy(visit))
+    for routes in features.modules:
+        environment.globals.update(routes.helpers)
+    environment.filters.update(time=format_time, points=format_points)

@@ -1,0 +1,5 @@
+from tests.web.access import EVERYONE
+
+ALLOWED = {
+    "api.openapi": EVERYONE,
+}

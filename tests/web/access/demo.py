@@ -1,0 +1,3 @@
+from tests.web.access import EVERYONE, MEMBERS
+
+ALLOWED = {"demo.enter": EVERYONE, "demo.upload_sample": MEMBERS, "demo.download_sample": MEMBERS}

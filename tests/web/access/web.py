@@ -1,0 +1,9 @@
+from tests.web.access import EVERYONE
+
+ALLOWED = {
+    "web.asset": EVERYONE,
+}
+
+
+def arguments(world):
+    return {"name": "site.css"}

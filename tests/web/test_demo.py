@@ -1,0 +1,64 @@
+import io
+import zipfile
+from contextlib import closing
+
+import pytest
+from gradeline_server import blobs
+from gradeline_server.assignments.models import Assignment, AssignmentVersion
+from gradeline_server.database import Database
+from gradeline_server.demo.examples import example_names
+from gradeline_server.demo.services import set_up
+from gradeline_server.errors import SetupError
+from gradeline_server.operations.flags import is_demo
+from gradeline_server.settings import Settings
+from sqlalchemy import func, select
+
+from tests.web.support import Browser, World, text_of
+
+
+def enter(app, role, **options):
+    browser = Browser(app, app.response_class)
+    return browser, browser.submit("/demo/enter", {"role": role}, **options)
+
+
+def test_the_demo_has_every_example_and_starts_again_on_its_data(make_app):
+    app = make_app(demo=True)
+    database = app.extensions["gradeline"].database
+    featured = set_up(database)
+    assert set_up(database) == featured
+    with database.read() as session:
+        assert session.scalar(select(func.count(AssignmentVersion.id))) == len(example_names())
+        digest = session.get(Assignment, featured[0]).current_version.files_digest
+        assert not any(path.startswith("samples/") for path in blobs.get_files(session, digest))
+
+    for role in ("instructor", "ta", "student"):
+        browser, reply = enter(app, role)
+        assert "Introduction to Programming" in text_of(reply)
+    sample = browser.get(f"/assignments/{featured[0]}/samples/buggy")
+    assert "sample.toml" not in zipfile.ZipFile(io.BytesIO(sample.data)).namelist()
+    assert enter(app, "admin")[1].status_code == 404
+
+
+def test_the_demo_answers_to_no_other_name(make_app):
+    client = make_app(demo=True).test_client()
+    for host, status in [("rebound.test:8000", 400), ("localhost:8000", 200), ("127.0.0.1", 200)]:
+        assert client.get("/sign-in", headers={"Host": host}).status_code == status
+
+
+def test_real_data_never_gets_one_click_sign_in(make_app):
+    app = make_app(demo=True)
+    world = World(app)
+    with pytest.raises(SetupError, match="real installation"):
+        set_up(world.database)
+    with world.database.read() as session:
+        assert not is_demo(session)
+    assert enter(app, "student")[1].status_code == 404
+
+
+def test_a_real_server_never_offers_it_even_on_a_demos_data(make_app, tmp_path):
+    with closing(Database(Settings(data_dir=tmp_path))) as database:
+        set_up(database)
+    app = make_app()
+    browser, reply = enter(app, "student")
+    assert reply.status_code == 404
+    assert "Enter as" not in browser.read("/sign-in")
