@@ -96,4 +96,6 @@ def _postgresql_engine(url: URL) -> Engine:
         "tcp_user_timeout": SILENCE_SECONDS * 1000,
         "options": " ".join([*options, *url.normalized_query.get("options", ())]),
     }
-    return create_engine(url, connect_args=arguments, pool_pre_ping=True, hide_parameters=True)
+    # More than a web process has threads, or each could hold one and wait for a second.
+    pool = {"pool_size": 8, "max_overflow": 22, "pool_pre_ping": True}
+    return create_engine(url, connect_args=arguments, hide_parameters=True, **pool)

@@ -1,12 +1,13 @@
+import os
 from contextlib import closing
 
 import pytest
 from gradeline_sandbox import Sandbox, install
-from gradeline_sdk import Budget, Command, Toolchain
 from gradeline_server.database import Database
 from gradeline_server.settings import Settings
 from gradeline_server.supervisor.valkey import valkey_program
 
+from tests.store.namespaces import INSIDE
 from tests.store.support import Class, ScriptedGrader
 from tests.support.fixtures import database_url, postgresql, server, valkey  # noqa: F401
 from tests.support.services import POSTGRESQL
@@ -36,7 +37,8 @@ def grader():
 @pytest.fixture(scope="session")
 def installed():
     """Everything that is downloaded on first use, for tests that then have no network."""
+    if INSIDE in os.environ:
+        return
     valkey_program()
     install(POSTGRESQL)
-    with Sandbox() as sandbox:
-        sandbox.run(Command(argv=("true",), toolchain=Toolchain()), {}, b"", Budget(), (), ())
+    Sandbox().close()

@@ -58,8 +58,8 @@ def test_a_running_server_is_backed_up_while_uploads_arrive(
 
         def keep_uploading():
             seeded = random.Random(1)
-            while not done.wait(0.02):
-                content = seeded.randbytes(50_000 if acknowledged else 9_000_000).hex().encode()
+            while not done.wait(0.05):
+                content = seeded.randbytes(5000).hex().encode()
                 reply = course.upload(server.url, seeded.randrange(8), content)
                 acknowledged[reply.json()["id"]] = content
 
@@ -89,6 +89,18 @@ def test_a_running_server_is_backed_up_while_uploads_arrive(
                 assert blobs.get_named(session, digest) == [("main.sh", acknowledged[id])]
         with working(course.database, target, grader):
             assert {course.result(id).status for id in restored} == {"graded"}
+
+
+def test_files_are_copied_in_many_batches(course, settings, tmp_path, monkeypatch):
+    monkeypatch.setattr("gradeline_server.backups.copying.BYTES_PER_BATCH", 30_000)
+    seeded = random.Random(2)
+    files = {str(n): seeded.randbytes(50_000 if n % 400 == 0 else 8) for n in range(1300)}
+    with course.database.write() as session:
+        digest = blobs.put_files(session, files)
+    target = Settings(data_dir=tmp_path / "restored")
+    restore(target, back_up(settings, tmp_path)[0])
+    with closing(Database(target)) as restored, restored.read() as session:
+        assert blobs.get_files(session, digest) == files
 
 
 def test_nothing_is_ever_overwritten(course, settings, tmp_path):

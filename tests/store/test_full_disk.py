@@ -4,6 +4,7 @@ import shutil
 import subprocess
 
 import pytest
+from gradeline_sdk import Result
 from gradeline_server import blobs
 from gradeline_server.errors import StorageFull
 from gradeline_server.settings import Settings
@@ -15,6 +16,7 @@ from tests.store.support import PROBE, opened_class, with_probe
 from tests.support.server import gradeline
 from tests.support.services import PostgreSQL
 from tests.support.waiting import wait_for
+from tests.support.workers import working
 
 pytestmark = pytest.mark.usefixtures("installed")
 
@@ -55,7 +57,7 @@ def test_a_full_disk_refuses_uploads_clearly_and_loses_nothing(request, tmp_path
         backup = gradeline("backup", disk / "backup", "--data", settings.data_dir)
         assert (backup.returncode, "disk is full" in backup.stderr) == (1, True), backup.stderr
         assert sorted(path.name for path in disk.iterdir()) == ["data", "filler"]
-        wait_for(lambda: "A job waits for the database" in server.stderr.read_text())
+        wait_for(lambda: "A job waits for storage" in server.stderr.read_text())
 
         filler.unlink()
         assert course.result(under_way).score == 20
@@ -78,3 +80,26 @@ def test_a_full_postgresql_gives_the_same_refusal(request, tmp_path):
         assert course.count(Submission) == 0
         filler.unlink()
         assert course.progress(course.submit(0, large)).place == 1
+
+
+@in_own_namespaces
+def test_a_grading_that_a_full_cache_spoils_is_tried_again(
+    request, tmp_path, grader, monkeypatch, caplog
+):
+    cache = small_disk(tmp_path / "cache", 20)
+    monkeypatch.setenv("GRADELINE_CACHE", str(cache))
+    settings, filler = Settings(data_dir=tmp_path / "data"), fill_up(cache)
+
+    def grade(assignment, files, cancel):
+        try:
+            (cache / "built").write_bytes(bytes(2**17))
+        except OSError as error:
+            return Result(status="grader_error", message=str(error))
+        return Result(status="graded", score=40)
+
+    grader.grade = grade
+    with opened_class(settings) as course, working(course.database, settings, grader):
+        id = course.submit(0, "a")
+        wait_for(lambda: "A job waits for storage" in caplog.text)
+        filler.unlink()
+        assert course.result(id).score == 40

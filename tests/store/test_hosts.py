@@ -1,4 +1,9 @@
+from contextlib import closing
+
 import pytest
+from gradeline_server.courses.models import Course
+from gradeline_server.database import Database, utc_now
+from gradeline_server.errors import StorageUnavailable
 from gradeline_server.jobs import statistics
 from gradeline_server.jobs.models import Job
 from gradeline_server.settings import Settings
@@ -32,12 +37,13 @@ def test_a_worker_host_that_is_cut_off_in_mid_job_loses_it_to_the_other(request,
             interrupted = course.submit(0, "# 70\nsleep 2")
             first_name = wait_for(lambda: course.job(interrupted).worker_name)
             ip(f"link set {cable} nomaster")
+            cut_at = utc_now()
             with second:
                 meanwhile = [course.submit(n, f"# {n}") for n in range(1, 6)]
                 assert course.result(interrupted, seconds=60).score == 70
                 assert [course.result(id).score for id in meanwhile] == [1, 2, 3, 4, 5]
                 regraded = course.current(interrupted)
-                assert (regraded.started_at - regraded.queued_at).total_seconds() > 15
+                assert (regraded.started_at - cut_at).total_seconds() < 30
                 assert alive() == [regraded.worker_name] != [first_name]
 
             ip(f"link set {cable} master switch")
@@ -47,3 +53,18 @@ def test_a_worker_host_that_is_cut_off_in_mid_job_loses_it_to_the_other(request,
             wait_for(lambda: alive() == [first_name])
             assert (course.count(StoredResult), course.count(Job)) == (7, 0)
     assert not (tmp_path / "unneeded").exists()
+
+
+def test_a_host_that_stalls_in_mid_write_loses_its_turn(postgresql, monkeypatch):
+    settings = Settings(database_url=postgresql.new_database())
+    with opened_class(settings) as course:
+        monkeypatch.setattr("gradeline_server.engines.SILENCE_SECONDS", 2)
+        with (
+            closing(Database(settings)) as stalled,
+            pytest.raises(StorageUnavailable),
+            stalled.write() as session,
+        ):
+            session.add(Course(title="Half done"))
+            session.flush()
+            id = course.submit(0, "a")
+        assert (course.progress(id).status, course.count(Course)) == ("queued", 1)

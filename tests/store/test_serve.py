@@ -10,6 +10,7 @@ from gradeline_server.operations.flags import DEMO
 from gradeline_server.operations.models import SiteFlag
 from gradeline_server.settings import Settings
 
+from tests.store.namespaces import AS_ORDINARY_USER
 from tests.store.support import PROBE, opened_class, with_probe
 from tests.support.server import Running, gradeline
 from tests.support.waiting import wait_for
@@ -77,11 +78,11 @@ def test_a_worker_names_the_two_settings_that_it_needs():
 
 @pytest.mark.usefixtures("installed")
 def test_a_host_that_forbids_sandboxes_gets_the_fix(tmp_path):
-    forbid = 'echo 0 > /proc/sys/user/max_user_namespaces && exec "$@"'
-    prefix = ["unshare", "--map-root-user", "--net", "sh", "-c", forbid, "sh"]
-    arguments = ["serve", "--data", tmp_path / "data", "--host", "0.0.0.0", "--port", 0]
+    forbid = 'echo 1 > /proc/sys/user/max_user_namespaces && exec "$@"'
+    prefix = ["unshare", "--map-root-user", "sh", "-c", forbid, "sh", *AS_ORDINARY_USER]
+    arguments = ["serve", "--data", tmp_path / "data", "--port", 0]
     with Running(tmp_path, *arguments, prefix=prefix, sandbox="bubblewrap") as server:
         assert server.process.wait(60) == 1
-    assert "namespace" in server.stderr.read_text()
+    assert "user.max_user_namespaces" in server.stderr.read_text()
     assert "Traceback" not in server.stderr.read_text()
     assert server.stdout.read_text() == ""

@@ -9,6 +9,7 @@ from functools import lru_cache
 from gradeline_feedback import score_visibility
 from gradeline_pipeline import Assignment as ParsedAssignment
 from gradeline_pipeline import Grader, read_assignment
+from gradeline_sandbox import cache_dir
 from gradeline_sdk import Result
 from sqlalchemy import bindparam, or_, select
 from sqlalchemy.orm import Session
@@ -17,6 +18,7 @@ from .. import blobs
 from ..assignments.models import Assignment, AssignmentVersion
 from ..audit.services import record
 from ..database import Database, database_time, utc_now
+from ..disk import require_room
 from ..errors import StorageError
 from ..submissions.models import StoredResult, Submission
 from .models import Job
@@ -56,7 +58,11 @@ class Grading:
             version, files_digest = _subject(session, job)
             files = blobs.get_files(session, files_digest)
         assignment = self._assignment(version.files_digest)
-        return _saving(job, version, self._grader.grade(assignment, files, cancel=cancel))
+        result = self._grader.grade(assignment, files, cancel=cancel)
+        if result.status == "grader_error":
+            # If a full disk was the likely cause, the job waits for room and is tried again.
+            require_room(cache_dir())
+        return _saving(job, version, result)
 
     def fail(self, job: Job, reason: str) -> Save:
         with self._database.read() as session:

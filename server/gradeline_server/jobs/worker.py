@@ -149,9 +149,7 @@ class Worker:
                 return
             except StorageError as error:
                 cause = error.__cause__ or error
-                log.warning(
-                    "A job waits for the database: %s", cause, extra={"job": attempt.job.id}
-                )
+                log.warning("A job waits for storage: %s", cause, extra={"job": attempt.job.id})
                 time.sleep(POLL_SECONDS)
 
     def _listen(self) -> None:

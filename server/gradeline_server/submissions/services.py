@@ -1,6 +1,5 @@
 """Handing work in, following it through the queue, and reading its result."""
 
-import shutil
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
@@ -11,8 +10,8 @@ from sqlalchemy.orm import Session
 
 from .. import blobs
 from ..database import Database
+from ..disk import require_room
 from ..engines import sqlite_path
-from ..errors import StorageFull
 from ..jobs import queue
 from ..jobs.models import Job
 from .models import StoredResult, Submission, Team, TeamMember
@@ -20,8 +19,6 @@ from .models import StoredResult, Submission, Team, TeamMember
 GRADE = "grade"
 """The kind of job whose subject is a submission."""
 DOUBLE_CLICK = timedelta(seconds=5)
-RESERVED_BYTES = 16 * 2**20
-"""Disk space that uploads leave free, so that those already accepted can get their results."""
 
 
 @dataclass(frozen=True)
@@ -47,7 +44,8 @@ def submit(
     latest files within moments is a double click, and gives that same submission.
     """
     sent, unpacked = blobs.pack_named(uploads), blobs.pack_files(files)
-    _check_space(database, sum(len(data) for _, data in (sent.rows | unpacked.rows).values()))
+    if file := sqlite_path(database.engine.url):
+        require_room(file, sum(len(data) for _, data in (sent.rows | unpacked.rows).values()))
     with database.write() as session:
         team_id = team_of(session, assignment_id, user_id) or _new_team(
             session, assignment_id, user_id
@@ -123,9 +121,3 @@ def _new_team(session: Session, assignment_id: int, user_id: int) -> int:
     session.flush()
     session.add(TeamMember(assignment_id=assignment_id, user_id=user_id, team_id=team.id))
     return team.id
-
-
-def _check_space(database: Database, size_bytes: int) -> None:
-    path = sqlite_path(database.engine.url)
-    if path and shutil.disk_usage(path).free < size_bytes + RESERVED_BYTES:
-        raise StorageFull

@@ -4,6 +4,7 @@ import errno
 import http.client
 import secrets
 import socket
+import struct
 import sys
 import threading
 import time
@@ -25,6 +26,8 @@ from ..settings import Settings
 from .children import Child, supervise
 from .roles import cores
 from .valkey import private_redis_url, private_valkey
+
+SILENT_CLIENT_SECONDS = 60
 
 
 def check_real_data(settings: Settings) -> bool:
@@ -120,7 +123,7 @@ def _listen(host: str, port: int) -> socket.socket:
     """The supervisor owns the port, so requests wait, and aren't refused, during a restart."""
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
-        return socket.create_server((host, port), family=family, backlog=2048)
+        listener = socket.create_server((host, port), family=family, backlog=2048)
     except OSError as error:
         reasons = {
             errno.EADDRINUSE: f"Port {port} is in use. Stop what uses it, or choose another with "
@@ -129,6 +132,10 @@ def _listen(host: str, port: int) -> socket.socket:
         }
         unknown = f"{host} is not an address of this machine. Try --host 127.0.0.1 or 0.0.0.0."
         raise SetupError(reasons.get(error.errno or 0, unknown)) from None
+    # Connections inherit these, so a client that vanishes in mid-upload gives its thread back.
+    for option in (socket.SO_RCVTIMEO, socket.SO_SNDTIMEO):
+        listener.setsockopt(socket.SOL_SOCKET, option, struct.pack("ll", SILENT_CLIENT_SECONDS, 0))
+    return listener
 
 
 def _wait_for_answer(listener: socket.socket) -> str:
