@@ -13,7 +13,7 @@ from . import cgroups, seccomp
 from .cell import Cell, closing, stands
 from .installation import Progress
 from .layout import HOSTNAME, LINKS, SUPERVISORS, SWITCH_CAPABILITIES, Channels, Plan
-from .toolchains import install, machine
+from .toolchains import install_movable, machine
 
 TOOLCHAIN = Toolchain(conda=("bubblewrap=0.11.1",))
 ISOLATION = (
@@ -26,7 +26,7 @@ class Bubblewrap:
     name = "bubblewrap"
 
     def __init__(self, progress: Progress) -> None:
-        self._program = str(install(TOOLCHAIN, progress) / "bin/bwrap")
+        self._program = str(install_movable(TOOLCHAIN, progress) / "bin/bwrap")
         self._filter = seccomp.program(machine())
         self._parent = cgroups.writable_parent()
         self.has_cgroups = self._parent is not None

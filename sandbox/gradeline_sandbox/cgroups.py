@@ -27,7 +27,7 @@ class Cgroup:
     @classmethod
     def of(cls, pid: int) -> "Cgroup":
         """The group that a process is in."""
-        paths = {}
+        paths: dict[str, Path] = {}
         for row in Path(f"/proc/{pid}/cgroup").read_text().splitlines():
             _, controllers, path = row.split(":", 2)
             paths |= {name: ROOT / name / path.lstrip("/") for name in controllers.split(",")}

@@ -59,5 +59,5 @@ def _authorities(prefix: Path) -> set[str]:
     """A conda JDK has its own trust store, which lacks the machine's private authorities."""
     bundles = [str(prefix / "ssl/cacert.pem"), ssl.get_default_verify_paths().cafile]
     bundles += ["/etc/ssl/certs/ca-certificates.crt", "/etc/pki/tls/certs/ca-bundle.crt"]
-    bundles += map(os.environ.get, ("REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE"))
+    bundles += [os.environ.get(name, "") for name in ("REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE")]
     return {bundle for bundle in bundles if bundle and os.access(bundle, os.R_OK)}

@@ -21,7 +21,14 @@ FIX = """To fix it, do one of these:
 - Install Docker, start it, and add this user to the docker group.
 - In a container, give it --privileged, or run Gradeline on the host."""
 
-BACKENDS: dict[str, Callable[[Progress], Backend]] = {"bubblewrap": Bubblewrap}
+
+def _docker(_: Progress) -> Backend:
+    from .containers import Docker  # docker-py is slow to import, and most machines don't need it.
+
+    return Docker()
+
+
+BACKENDS: dict[str, Callable[[Progress], Backend]] = {"bubblewrap": Bubblewrap, "docker": _docker}
 
 
 def working_launcher(progress: Progress) -> Launcher:

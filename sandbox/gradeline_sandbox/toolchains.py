@@ -43,6 +43,11 @@ def install(toolchain: Toolchain, progress: Progress = None) -> Path:
     return _prefix(toolchain, None, progress).path
 
 
+def install_movable(toolchain: Toolchain, progress: Progress = None) -> Path:
+    """A prefix for host programs that don't know their own path. It can move with the cache."""
+    return _prefix(toolchain, TOOLCHAIN, progress).path
+
+
 def install_jars(toolchain: Toolchain, progress: Progress = None) -> Installed:
     """The folder of the toolchain's Maven artifacts and their dependencies."""
 

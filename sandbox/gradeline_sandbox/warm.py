@@ -52,7 +52,7 @@ def claim(spare: Spare) -> SandboxedProcess | None:
 
 
 def discard(spare: Spare) -> None:
-    spare.add_done_callback(lambda done: done.exception() or done.result().close())
+    spare.add_done_callback(lambda done: None if done.exception() else done.result().close())
 
 
 def _ready(launcher: Launcher, command: Command) -> SandboxedProcess:
@@ -122,7 +122,7 @@ class WarmPool:
     def _stock(self, command: Command) -> Stock:
         stock = self._stocks.setdefault(key := identity(command), Stock(command))
         self._stocks.move_to_end(key)
-        if len(self._stocks) > MAX_COMMANDS:
+        while len(self._stocks) > MAX_COMMANDS:
             _, unused = self._stocks.popitem(last=False)
             while unused.spares:
                 discard(unused.spares.pop())
