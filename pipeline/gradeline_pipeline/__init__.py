@@ -6,6 +6,9 @@ from .assignments.formats import Rubric
 from .assignments.reader import read_assignment, read_upload
 from .errors import InvalidAssignment, InvalidPlugin, RejectedUpload
 from .grader import Grader
+from .plugins.checking import check_plugin, unpack_plugin
+from .plugins.uploaded import PluginDescription, UploadedPlugin
+from .policy import PackageRule, Policy
 from .uploads.limits import (
     MAX_ARCHIVE_DEPTH,
     MAX_FILES,
@@ -26,10 +29,16 @@ __all__ = [
     "Grader",
     "InvalidAssignment",
     "InvalidPlugin",
+    "PackageRule",
+    "PluginDescription",
+    "Policy",
     "RejectedUpload",
     "Rubric",
+    "UploadedPlugin",
+    "check_plugin",
     "read_assignment",
     "read_path",
     "read_upload",
     "unpack_assignment",
+    "unpack_plugin",
 ]

@@ -10,6 +10,7 @@ from .assignments.assignment import Assignment
 from .chain import Chain
 from .host import Workshop
 from .memory import Memory
+from .policy import Policy
 from .score import factors, score
 from .sources import shown_sources
 
@@ -17,11 +18,13 @@ from .sources import shown_sources
 class Grader:
     """Owns a sandbox and its warm processes. Many threads may use one at once."""
 
-    def __init__(self, progress: Callable[[str], None] | None = None) -> None:
+    def __init__(
+        self, progress: Callable[[str], None] | None = None, policy: Policy | None = None
+    ) -> None:
         # Only grading needs the sandbox, and the web process only reads.
-        from gradeline_sandbox import Sandbox, cache_dir
+        from gradeline_sandbox import Sandbox
 
-        self._workshop = Workshop(Sandbox(progress), Memory(cache_dir() / "steps"))
+        self._workshop = Workshop(Sandbox(progress), Memory(), policy or Policy())
 
     def __enter__(self) -> Self:
         return self
@@ -37,7 +40,10 @@ class Grader:
 
         With `wait`, it returns only once the warm processes are ready.
         """
-        Chain(self._workshop, assignment, assignment.project({})).prepare()
+        try:
+            Chain(self._workshop, assignment, assignment.project({})).prepare()
+        finally:
+            self._workshop.sandbox.replenish()
         if wait:
             self._workshop.sandbox.wait_warm()
 

@@ -20,6 +20,8 @@ from gradeline_sdk import (
 from .assignments.assignment import Assignment, ChainStep
 from .assignments.folder import proper_path
 from .memory import Memory
+from .plugins.guest import exempt_packages
+from .policy import Policy
 
 if TYPE_CHECKING:
     from gradeline_sandbox import Sandbox
@@ -31,6 +33,7 @@ class Workshop:
 
     sandbox: "Sandbox"
     memory: Memory
+    policy: Policy
 
 
 class StepHost:
@@ -47,6 +50,7 @@ class StepHost:
         self._sandbox, self._memory = workshop.sandbox, workshop.memory
         self._assignment, self._step, self._project = assignment, step, project
         self._published = published
+        self.policy = workshop.policy
         self._processes: list[Process] = []
         self._closed = False
         self.publications: dict[str, str] = {}
@@ -56,6 +60,10 @@ class StepHost:
         self._closed = True
         for process in self._processes:
             process.close()
+
+    @property
+    def scope(self) -> str:
+        return f"{self._step.plugin.digest}-{self._assignment.digest}"
 
     def project(self) -> Project:
         # A copy, so that a step that changes its dictionaries changes no other step's.
@@ -79,10 +87,10 @@ class StepHost:
         return self._published(kind)
 
     def recall(self, key: str) -> str | None:
-        return self._memory.recall(*self._scope, key)
+        return self._memory.recall(self.scope, key)
 
     def remember(self, key: str, json: str) -> None:
-        self._memory.remember(*self._scope, key, value=json)
+        self._memory.remember(self.scope, key, value=json)
 
     def store(self, files: Files) -> Folder:
         return self._sandbox.store(files)
@@ -114,13 +122,12 @@ class StepHost:
     def warm_up(self, command: Command, service: bool) -> None:
         self._sandbox.warm_up(self._complete(command), service)
 
-    @property
-    def _scope(self) -> tuple[str, str]:
-        return self._step.plugin.digest, self._assignment.digest
-
     def _complete(self, command: Command) -> Command:
         if self._closed:
             raise GraderError("The step is over, so it can start nothing more.")
-        if command.toolchain is not None:
-            return command
-        return command.model_copy(update={"toolchain": self._step.plugin.toolchain})
+        toolchain = command.toolchain or self._step.plugin.toolchain
+        # Trusted steps too, since their commands may come from options or from uploaded steps.
+        self.policy.check_limits(command.limits)
+        if not (self._step.plugin.trusted and toolchain == self._step.plugin.toolchain):
+            self.policy.check_packages(toolchain, exempt_packages())
+        return command.model_copy(update={"toolchain": toolchain})

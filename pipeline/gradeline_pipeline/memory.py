@@ -4,28 +4,26 @@ import hashlib
 import sqlite3
 from contextlib import suppress
 from functools import cache, cached_property
-from pathlib import Path
 from threading import Lock
 from typing import Any
 
 from gradeline_sdk import digest
 
-from .plugins.installed import package_files, package_folder
+from .plugins.installed import sdk_files
 
 DISK_BYTES = 2**30
 RECENT_CHARACTERS = 2**25
 
 
 @cache
-def sdk_digest() -> str:
-    return digest(package_files(package_folder("gradeline_sdk")))
+def _sdk_digest() -> str:
+    return digest(sdk_files())
 
 
 class Memory:
     """Text by key. A cache that can't be read or written only costs time."""
 
-    def __init__(self, folder: Path) -> None:
-        self._folder = folder
+    def __init__(self) -> None:
         self._lock = Lock()
         # Steps run in new threads, and each thread would have to connect to the disk's cache.
         self._recent: dict[str, str] = {}
@@ -60,14 +58,16 @@ class Memory:
     @cached_property
     def _disk(self) -> Any:
         import diskcache
+        from gradeline_sandbox import cache_dir
 
         class BytesOnly(diskcache.Disk):  # type: ignore[misc]
             def fetch(self, mode: int, *stored: Any) -> Any:
                 return None if mode == diskcache.core.MODE_PICKLE else super().fetch(mode, *stored)
 
-        self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        return diskcache.Cache(self._folder, timeout=5, disk=BytesOnly, size_limit=DISK_BYTES)
+        folder = cache_dir() / "steps"
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        return diskcache.Cache(folder, timeout=5, disk=BytesOnly, size_limit=DISK_BYTES)
 
 
 def _name(key: tuple[str, ...]) -> str:
-    return hashlib.sha256(ascii((sdk_digest(), *key)).encode()).hexdigest()
+    return hashlib.sha256(ascii((_sdk_digest(), *key)).encode()).hexdigest()

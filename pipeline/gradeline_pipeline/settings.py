@@ -37,6 +37,8 @@ class SettingsError(Exception):
 
 def parse_toml(content: bytes, file: str) -> dict[str, Any]:
     text = decode(content)
+    if "\0" in text or text.startswith("{\\rtf"):
+        raise SettingsError(f"{file} is not plain text. Save it from a text or code editor.")
     try:
         return tomllib.loads(text)
     except RecursionError:
@@ -57,6 +59,10 @@ def suggest(word: str, choices: Iterable[str]) -> str:
     if near := get_close_matches(word.lower()[:100], choices, n=1):
         return f"Did you mean `{near[0]}`?"
     return f"The choices are: {', '.join(choices)}." if choices else "There are none to choose."
+
+
+def keys_of(model: type[BaseModel]) -> set[str]:
+    return {field.alias or name for name, field in model.model_fields.items()}
 
 
 def validate(model: type[Model], data: object, where: str, also: Sequence[str] = ()) -> Model:
@@ -85,6 +91,8 @@ def _explain(
     if kind == "extra_forbidden":
         valid = [*_valid_keys(model.model_json_schema(), path[:-1]), *([] if path[:-1] else also)]
         return key, f"unknown key `{key}`. {suggest(str(path[-1]), valid)}"
+    if kind in ("tuple_type", "list_type") and isinstance(given, dict):
+        return key, f"`{key}` should be a list. Head each item [[{key}]], with double brackets."
     shown = json.dumps(given, ensure_ascii=False, default=str)[:80]
     if kind in ("enum", "literal_error") and (choices := re.findall("'(.*?)'", detail["msg"])):
         return key, f"`{key}` can't be {shown}. {suggest(str(given), choices)}"

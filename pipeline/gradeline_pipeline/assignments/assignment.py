@@ -61,6 +61,11 @@ class Assignment:
         return self.expected.required
 
     @property
+    def plugins(self) -> tuple[Plugin, ...]:
+        """Those that its steps use."""
+        return tuple(dict.fromkeys(step.plugin for step in self.steps))
+
+    @property
     def starter(self) -> Files:
         return under(self.files, "starter")
 

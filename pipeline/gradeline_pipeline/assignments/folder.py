@@ -5,8 +5,8 @@ from difflib import get_close_matches
 from gradeline_sdk import Files
 
 from ..errors import InvalidAssignment, RejectedUpload
-from ..uploads.paths import common_folder, is_junk, name_of
-from ..uploads.tree import Uploads, unpack_folder
+from ..uploads.paths import is_junk
+from ..uploads.tree import Uploads, folder_with, unpack_folder
 
 SETTINGS, STATEMENT, RUBRIC = "assignment.toml", "statement.md", "rubric.toml"
 FOLDERS = ("starter", "provided", "reference", "solution", "lib", "data", "plugins")
@@ -19,24 +19,6 @@ def unpack_assignment(uploads: Uploads) -> Files:
         return properly_named(folder_with(SETTINGS, unpack_folder(uploads)))
     except RejectedUpload as error:
         raise InvalidAssignment(str(error)) from None
-
-
-def folder_with(name: str, files: Files) -> Files:
-    """The files of the outermost folder that has a file of this name."""
-    found = sorted((path.count("/"), path) for path in files if name_of(path) == name)
-    if not found:
-        names = {name_of(path): path for path in files}
-        near = get_close_matches(name, names, n=1, cutoff=0.8)
-        advice = (
-            f" Rename {names[near[0]].removeprefix(common_folder(files))} to that." if near else ""
-        )
-        raise RejectedUpload(f"There is no {name}.{advice}")
-    (depth, first), *others = found
-    folder = common_folder([first])
-    for other_depth, other in others:
-        if other_depth == depth or not other.startswith(folder):
-            raise RejectedUpload(f"There are both {first} and {other}. Give one at a time.")
-    return {path[len(folder) :]: data for path, data in files.items() if path.startswith(folder)}
 
 
 def proper_path(path: str) -> str:

@@ -6,22 +6,34 @@ from gradeline_sdk import Files, decode, digest, under
 
 from ..errors import InvalidAssignment, InvalidPlugin, RejectedUpload
 from ..plugins.catalog import Catalog
+from ..plugins.checking import Progress, folder_plugins
 from ..plugins.plugin import Plugin
+from ..policy import Policy
 from ..settings import SettingsError, parse_toml, validate
 from ..uploads.expected import Expected
 from ..uploads.paths import check_path, is_junk, name_of, relative_path
 from ..uploads.submission import read_submission
-from ..uploads.tree import Uploads
+from ..uploads.tree import Uploads, folder_with
 from .assignment import Assignment, ChainStep
-from .folder import RUBRIC, SETTINGS, STATEMENT, folder_with, misspelled_parts, properly_named
+from .folder import RUBRIC, SETTINGS, STATEMENT, misspelled_parts, properly_named
 from .formats import AssignmentKeys, Rubric
 from .steps import read_steps
 
 
-def read_assignment(files: Files, plugins: Sequence[Plugin] = ()) -> Assignment:
-    """Checks an assignment's folder. It can use the installed plugins, and `plugins`."""
+def read_assignment(
+    files: Files,
+    plugins: Sequence[Plugin] = (),
+    policy: Policy | None = None,
+    progress: Progress = None,
+) -> Assignment:
+    """Checks an assignment's folder. Raises InvalidAssignment.
+
+    It can use the installed plugins, `plugins`, and those in its own `plugins/` folder. The last
+    are checked in a sandbox, under the `policy`, unless they are among `plugins` too.
+    """
     try:
-        return _read(properly_named(folder_with(SETTINGS, files)), plugins)
+        files = properly_named(folder_with(SETTINGS, files))
+        return _read(files, Catalog(folder_plugins(files, plugins, policy, progress), plugins))
     except (SettingsError, InvalidPlugin, RejectedUpload) as error:
         raise InvalidAssignment(str(error)) from None
 
@@ -31,12 +43,12 @@ def read_upload(uploads: Uploads, assignment: Assignment) -> Files:
     return read_submission(uploads, assignment.expected)
 
 
-def _read(files: Files, plugins: Sequence[Plugin]) -> Assignment:
+def _read(files: Files, catalog: Catalog) -> Assignment:
     settings = parse_toml(files[SETTINGS], SETTINGS)
     keys = validate(AssignmentKeys, settings, SETTINGS)
     if problems := misspelled_parts(files, str(keys.steps)):
         raise SettingsError("\n".join(problems))
-    steps = read_steps(keys.steps, Catalog(plugins))
+    steps = read_steps(keys.steps, catalog)
     _check_points(keys.points, steps)
     expected = _expected(keys.required_files, steps, under(files, "provided"))
     rubric = parse_toml(files[RUBRIC], RUBRIC) if RUBRIC in files else {}

@@ -6,7 +6,7 @@ from typing import Any
 from gradeline_sdk import Visibility
 
 from ..plugins.catalog import Catalog
-from ..settings import SettingsError, suggest, validate
+from ..settings import SettingsError, keys_of, suggest, validate
 from .assignment import ChainStep
 from .folder import SETTINGS
 from .formats import AssignmentKeys, StepKeys
@@ -37,9 +37,13 @@ def _read_step(table: dict[str, Any], where: str, catalog: Catalog) -> ChainStep
         raise SettingsError(f"{where}: `use` names the unknown step `{keys.use}`. {advice}")
     where, model = f"{where} ({keys.use})", plugin.options(keys.use)
     for key in options:
-        if key in AssignmentKeys.model_fields and key not in model.model_fields:
+        if key in keys_of(AssignmentKeys) - keys_of(model):
             raise SettingsError(f"{where}: `{key}` belongs above the first [[steps]].")
-    visibility = getattr(validate(model, options, where, GENERIC_KEYS), "visibility", None)
+    visibility = (
+        validate(model, options, where, GENERIC_KEYS)
+        .model_dump(by_alias=True, warnings=False)
+        .get("visibility")
+    )
     return ChainStep(
         use=keys.use,
         title=keys.title or plugin.steps[keys.use].title,

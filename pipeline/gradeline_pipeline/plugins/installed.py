@@ -32,6 +32,11 @@ def package_files(folder: Path) -> Files:
     return {str(path.relative_to(folder)): path.read_bytes() for path in paths if path.is_file()}
 
 
+@cache
+def sdk_files() -> Files:
+    return package_files(package_folder("gradeline_sdk"))
+
+
 class InstalledPlugin(Plugin):
     trusted = True
 

@@ -3,14 +3,25 @@
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping
-from typing import Any
+from typing import Any, Protocol
 
 from gradeline_sdk import Host, Outcome, Toolchain
 from gradeline_sdk.remote.steps import Action, StepDescription
 from pydantic import BaseModel
 
 from ..errors import InvalidPlugin
+from ..policy import Policy
 from .manifest import Manifest
+
+
+class GraderHost(Host, Protocol):
+    """A step's Host, with what it takes to run a step that is not trusted."""
+
+    policy: Policy
+
+    @property
+    def scope(self) -> str:
+        """Differs for each version of a plugin in each version of an assignment."""
 
 
 class Plugin(ABC):
@@ -38,7 +49,7 @@ class Plugin(ABC):
 
     @abstractmethod
     def perform(
-        self, action: Action, use: str, options: Mapping[str, Any], host: Host
+        self, action: Action, use: str, options: Mapping[str, Any], host: GraderHost
     ) -> Outcome | None:
         """Runs a step, which gives an outcome, or prepares it, which gives none."""
 

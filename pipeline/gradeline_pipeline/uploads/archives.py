@@ -18,6 +18,7 @@ from typing import Any
 from ..errors import RejectedUpload
 from .limits import Allowance
 from .paths import name_of, printable
+from .tar_headers import bounded_headers
 
 ZIP_AGAIN = (
     "Make a new zip (on Windows: right-click the folder, then Compress or Send to; "
@@ -112,7 +113,7 @@ def _zip_entries(name: str, content: bytes, allowance: Allowance) -> Iterator[En
             return file.read(info.file_size + 1)
 
     for info in archive.infolist():
-        allowance.take_entry()
+        allowance.take_entries(1)
         path, mode = _zip_name(info), info.external_attr >> 16
         if not (path.endswith(("/", "\\")) or (stat.S_ISDIR(mode) and not info.file_size)):
             yield Entry(path, info.file_size, None if stat.S_ISLNK(mode) else partial(read, info))
@@ -146,7 +147,12 @@ def _is_tar(content: bytes) -> bool:
 
 def _tar_entries(name: str, content: bytes, allowance: Allowance) -> Iterator[Entry]:
     # Left open, as entries are read after they are listed. It holds nothing but memory.
-    archive = tarfile.TarFile(fileobj=BytesIO(content), encoding="utf-8", errors="replace")
+    archive = tarfile.TarFile(
+        fileobj=BytesIO(content),
+        tarinfo=bounded_headers(content, allowance),
+        encoding="utf-8",
+        errors="replace",
+    )
 
     def read(member: tarfile.TarInfo) -> bytes:
         with _reading(name):
@@ -154,7 +160,7 @@ def _tar_entries(name: str, content: bytes, allowance: Allowance) -> Iterator[En
             return file.read(member.size) if file else b""
 
     for member in archive:
-        allowance.take_entry()
+        allowance.take_entries(1)
         if member.size < 0:
             raise tarfile.ReadError("negative size")
         if not member.isdir():

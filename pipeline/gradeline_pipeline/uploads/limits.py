@@ -30,9 +30,9 @@ class Allowance:
                 f"Your upload lists more than {MAX_ENTRIES:,} files and folders. {SEND_LESS}"
             )
 
-    def take_entry(self) -> None:
-        self.expect_entries(1)
-        self.entries_left -= 1
+    def take_entries(self, count: int) -> None:
+        self.expect_entries(count)
+        self.entries_left -= count
 
     def take_file(self, size: int, name: str) -> None:
         _check_room(size, self.bytes_left, name)

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Iterator, Sequence
+from difflib import get_close_matches
 from functools import cache
 from pathlib import Path
 from typing import TypeAlias
@@ -11,7 +12,10 @@ from gradeline_sdk import Files, matches
 from ..errors import RejectedUpload
 from .archives import Entry, entries, is_archive
 from .limits import Allowance, check_upload_size
-from .paths import check_path, folders_of, is_junk, printable, relative_path
+from .paths import check_path, common_folder, folders_of, is_junk, name_of, printable, relative_path
+
+ENCLOSING_FOLDER = "upload"
+"""Holds what is read from a folder, which is then treated just as a zip of it would be."""
 
 Uploads: TypeAlias = Sequence[tuple[str, bytes]]
 """Each uploaded file's name, which may have folders, and its content."""
@@ -77,15 +81,33 @@ def check_folders(files: Files) -> None:
                 )
 
 
-def unpack_folder(uploads: Uploads) -> dict[str, bytes]:
+def unpack_folder(uploads: Uploads, ignored: Sequence[str] = ()) -> dict[str, bytes]:
     """The files of a folder that came loose or as one archive. Archives in it stay closed."""
     allowance = Allowance()
-    files = kept(gather_uploads(uploads, allowance))
+    files = kept(gather_uploads(uploads, allowance, ignored))
     if len(files) == 1 and is_archive(*(only := next(iter(files.items())))):
         allowance.give_back(len(only[1]))
-        files = kept(gather(entries(*only, allowance), allowance))
+        files = kept(gather(entries(*only, allowance), allowance, ignored))
     check_folders(files)
     return files
+
+
+def folder_with(name: str, files: Files) -> Files:
+    """The files of the outermost folder that has a file of this name."""
+    found = sorted((path.count("/"), path) for path in files if name_of(path) == name)
+    if not found:
+        names = {name_of(path): path for path in files}
+        near = get_close_matches(name, names, n=1, cutoff=0.8)
+        advice = (
+            f" Rename {names[near[0]].removeprefix(common_folder(files))} to that." if near else ""
+        )
+        raise RejectedUpload(f"There is no {name}.{advice}")
+    (depth, first), *others = found
+    folder = common_folder([first])
+    for other_depth, other in others:
+        if other_depth == depth or not other.startswith(folder):
+            raise RejectedUpload(f"There are both {first} and {other}. Give one at a time.")
+    return {path[len(folder) :]: data for path, data in files.items() if path.startswith(folder)}
 
 
 def read_path(path: Path, ignored: Sequence[str] = ()) -> list[tuple[str, bytes]]:
@@ -98,14 +120,16 @@ def read_path(path: Path, ignored: Sequence[str] = ()) -> list[tuple[str, bytes]
     except OSError as error:
         name = printable(str(error.filename or path))
         raise RejectedUpload(f"{name} can't be read: {error.strerror}.") from error
-    return [(f"upload/{name}", content or b"") for name, content in sorted(tree.items())]
+    return [
+        (f"{ENCLOSING_FOLDER}/{name}", content or b"") for name, content in sorted(tree.items())
+    ]
 
 
 def _walk(
     folder: Path, prefix: str, allowance: Allowance, ignored: Sequence[str]
 ) -> Iterator[Entry]:
     for item in list(os.scandir(folder)):
-        allowance.take_entry()
+        allowance.take_entries(1)
         name = prefix + item.name
         if not item.is_dir(follow_symlinks=False):
             read = Path(item).read_bytes if item.is_file(follow_symlinks=False) else None

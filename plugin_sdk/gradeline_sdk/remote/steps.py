@@ -6,7 +6,7 @@ from types import ModuleType
 from typing import Any, Literal, TypeAlias
 
 import pluggy
-from pydantic import Field
+from pydantic import Field, JsonValue
 
 from ..base import Frozen
 from ..context import Context
@@ -29,6 +29,20 @@ class StepDescription(Frozen):
     publishes: tuple[str, ...] = ()
     needs: tuple[str, ...] = ()
     prepares: bool = False
+
+
+class Offer(Frozen):
+    """All that the grader may know of a plugin's code without importing it."""
+
+    steps: tuple[StepDescription, ...] = Field(min_length=1, max_length=100)
+    options: dict[str, dict[str, JsonValue]]
+    """The JSON Schema of each step's options, by the step's name."""
+
+
+class Request(Frozen):
+    action: Action | Literal["describe"]
+    step: str = ""
+    options: dict[str, Any] = Field(default_factory=dict)
 
 
 def load_steps(module: ModuleType) -> list[Step[Any]]:
@@ -59,6 +73,11 @@ def describe(step: Step[Any]) -> StepDescription:
         needs=tuple(kind.__name__ for kind in step.needs),
         prepares=step.prepare is not None,
     )
+
+
+def offer(steps: list[Step[Any]]) -> Offer:
+    schemas = {step.name: step.options.model_json_schema() for step in steps}
+    return Offer(steps=tuple(map(describe, steps)), options=schemas)
 
 
 def perform(
