@@ -53,14 +53,20 @@ def upgrade() -> None:
     )
     with op.batch_alter_table("jobs", schema=None) as batch_op:
         batch_op.create_index(
-            batch_op.f("ix_jobs_kind_subject_id"), ["kind", "subject_id"], unique=False
-        )
-        batch_op.create_index(
             batch_op.f("ix_jobs_priority_in_line_since_id"),
             ["priority", "in_line_since", "id"],
             unique=False,
         )
-        batch_op.create_index(batch_op.f("ix_jobs_token"), ["token"], unique=False)
+        batch_op.create_index(
+            batch_op.f("ix_jobs_subject_id_kind"), ["subject_id", "kind"], unique=False
+        )
+        batch_op.create_index(
+            batch_op.f("ix_jobs_token"),
+            ["token"],
+            unique=False,
+            sqlite_where=sa.text("token IS NOT NULL"),
+            postgresql_where=sa.text("token IS NOT NULL"),
+        )
         batch_op.create_index(batch_op.f("ix_jobs_user_id"), ["user_id"], unique=False)
 
     op.create_table(
