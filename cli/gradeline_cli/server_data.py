@@ -7,18 +7,11 @@ from pathlib import Path
 import click
 from gradeline_server.database import Database
 from gradeline_server.demo import default_data_dir
-from gradeline_server.engines import sqlite_path, url_of
+from gradeline_server.operations.data import has_database
 from gradeline_server.refusal import Refusal
 from gradeline_server.settings import Settings
 
 from .server_options import explained_errors
-
-
-def has_database(settings: Settings) -> bool:
-    if settings.database_url:
-        return True
-    path = sqlite_path(url_of(settings)) if settings.data_dir.is_dir() else None
-    return path is not None and path.exists()
 
 
 @contextmanager

@@ -33,7 +33,9 @@ def sign_in(page, url, username):
     page.goto(url)
     while page.evaluate("document.activeElement.name") != "username":
         page.keyboard.press("Tab")
-    page.keyboard.type(f"{username}\t{PASSWORD}\n")
+    for text, key in [(username, "Tab"), (PASSWORD, "Enter")]:
+        page.keyboard.insert_text(text)
+        page.keyboard.press(key)
     page.wait_for_url(url)
 
 
@@ -57,7 +59,7 @@ def test_every_page_fits_a_phone_and_names_its_controls(world, open_page):
     page = open_page(viewport={"width": 320, "height": 640})
     sign_in(page, f"{world.url}/", "admin")
     for _, method, url, by_token in list(requests_of(world)):
-        is_page = not by_token and world.browser("admin").get(url).text.startswith("<!doctype")
+        is_page = not by_token and world.browser("admin").get(url).data.startswith(b"<!doctype")
         if method == "GET" and is_page:
             page.goto(world.url + url)
             assert page.evaluate("document.documentElement.scrollWidth") == 320, url
