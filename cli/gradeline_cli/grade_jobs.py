@@ -3,7 +3,6 @@
 import os
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
-from multiprocessing.pool import ThreadPool
 from pathlib import Path
 from queue import SimpleQueue
 
@@ -42,6 +41,9 @@ def grading(
                 return _grade(grader, assignment, Path(paths[index]), index + jobs < len(paths))
             finally:
                 idle.put(grader)
+
+        # Imported only now that the warm processes are on their way.
+        from multiprocessing.pool import ThreadPool
 
         # Leaving this pool drops its queue and waits for no thread, so Ctrl-C is prompt.
         yield stack.enter_context(ThreadPool(jobs)).imap(grade, range(len(paths)))
