@@ -8,8 +8,8 @@ from .uploads.expected import Expected
 
 MAX_SOURCE_BYTES = 200_000
 MAX_SOURCES_BYTES = 2_000_000
-MAX_REMARKED_BYTES = 1_000_000
-"""A file with findings is always shown, but cut off here."""
+MAX_REMARKED_BYTES = 4_000_000
+"""Files with findings are always shown. If together they pass this, the longest are cut off."""
 
 
 def shown_sources(
@@ -24,8 +24,19 @@ def shown_sources(
         if path not in shown and size <= min(room, MAX_SOURCE_BYTES):
             shown.add(path)
             room -= size
-    texts = {path: _text(own[path][:MAX_REMARKED_BYTES]) for path in sorted(shown)}
+    cut = _cut([len(own[path]) for path in remarked])
+    texts = {path: _text(own[path][: cut if path in remarked else None]) for path in sorted(shown)}
     return tuple(Source(path=path, text=text) for path, text in texts.items() if text is not None)
+
+
+def _cut(sizes: list[int]) -> int | None:
+    """The greatest length at which to cut files so that they fit, or None if they do whole."""
+    room = MAX_REMARKED_BYTES
+    for left, size in zip(range(len(sizes), 0, -1), sorted(sizes), strict=True):
+        if size * left > room:
+            return room // left
+        room -= size
+    return None
 
 
 def _text(content: bytes) -> str | None:

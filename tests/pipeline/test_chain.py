@@ -6,7 +6,7 @@ from threading import Barrier, Event
 
 import pytest
 from gradeline_pipeline import Grader, PackageRule, Policy
-from gradeline_pipeline.sources import MAX_SOURCE_BYTES
+from gradeline_pipeline.sources import MAX_REMARKED_BYTES, MAX_SOURCE_BYTES
 from gradeline_sdk import (
     Command,
     Ending,
@@ -104,6 +104,13 @@ def test_a_large_file_is_shown_only_if_it_has_findings(grader):
         ["b.txt"],
         ("a.code",),
     )
+
+
+def test_files_with_findings_are_cut_to_fit(grader):
+    files = {"a.code": b"x\n" * MAX_REMARKED_BYTES, "b.code": b"short\n"}
+    remarks = Outcome(fraction=1, findings=[Finding(file=path, message="!") for path in files])
+    sources = grader.grade(chain(made("a", lambda _: remarks)), files).sources
+    assert [len(source.text) for source in sources] == [MAX_REMARKED_BYTES - 6, 6]
 
 
 def test_a_step_sees_the_assignment_and_cannot_change_it_for_others(grader):

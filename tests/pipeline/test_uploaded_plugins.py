@@ -59,7 +59,7 @@ def plugin():
 
 @pytest.fixture(scope="module")
 def strict():
-    with Grader(policy=Policy(pypi=PackageRule(deny=("left-*",)), plugin_seconds=0.5)) as grader:
+    with Grader(policy=Policy(pypi=PackageRule(deny=("left-*",)), plugin_seconds=1)) as grader:
         yield grader
 
 
@@ -119,6 +119,7 @@ def test_it_runs_apart_from_the_graders_files(grader, plugin, tmp_path):
     [
         ("1 / 0", ['plugin/__init__.py", line', "ZeroDivisionError"]),
         ("return 1", ["returned 1, not an Outcome"]),
+        ("return say('x' * 21_000_000)", ["larger than 20 MB"]),
         ("os._exit(3)", ["exit status 3"]),
         ("while True: pass", ["its cpu limit", 'plugin/__init__.py", line']),
         ("os.write(4, b'{}\\n')", ["sent nonsense"]),

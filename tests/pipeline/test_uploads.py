@@ -166,7 +166,8 @@ def test_a_required_archive_stays_shut():
 
 def test_with_no_sources_expected_anything_is_collected():
     assert read_zip({"hw/essay.docx": DOCUMENT}, Expected()) == {"essay.docx": DOCUMENT}
-    assert read({"essay.docx": DOCUMENT}, Expected()) == {"essay.docx": DOCUMENT}
+    both = read({"essay.docx": DOCUMENT, "data.zip": DATA}, Expected())
+    assert both == {"essay.docx": DOCUMENT, "points.csv": b"1,2"}
 
 
 @pytest.mark.parametrize(

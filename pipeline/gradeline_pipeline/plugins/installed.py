@@ -55,7 +55,12 @@ class InstalledPlugin(Plugin):
 
     @cached_property
     def _code(self) -> dict[str, Step[Any]]:
-        steps = load_steps(import_module(self.module))
+        try:
+            steps = load_steps(import_module(self.module))
+        except Exception as error:
+            raise InvalidPlugin(
+                f"The installed plugin {self.module} is broken: {error!r}"
+            ) from error
         return dict(zip(by_offered_name(self.manifest, map(describe, steps)), steps, strict=True))
 
     @cached_property

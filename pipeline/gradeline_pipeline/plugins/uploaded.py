@@ -9,11 +9,14 @@ from gradeline_sdk.remote.server import serve
 from gradeline_sdk.remote.steps import Action, Offer, Request, StepDescription
 from pydantic import BaseModel
 
+from ..uploads.limits import MB
 from .guard import Guard
 from .guest import GuestChannel, guest_command
 from .manifest import Manifest
 from .plugin import GraderHost, Plugin, by_offered_name
 from .schema import model_of
+
+MAX_OUTCOME_BYTES = 20 * MB
 
 
 class PluginDescription(Frozen):
@@ -71,4 +74,6 @@ class UploadedPlugin(Plugin):
             host,
             Guard(host.policy, host.scope),
         )
+        if outcome and len(outcome.model_dump_json()) > MAX_OUTCOME_BYTES:
+            raise GraderError(f"The step's outcome is larger than {MAX_OUTCOME_BYTES // MB} MB.")
         return outcome

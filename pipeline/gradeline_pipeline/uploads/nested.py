@@ -1,5 +1,7 @@
 """Opens the archives that hold the student's work, and leaves libraries, data and backups shut."""
 
+from collections import Counter
+
 from gradeline_sdk import Files
 
 from ..errors import RejectedUpload
@@ -67,10 +69,12 @@ def _useful(
     files: Files, opened: dict[str, Tree], expected: Expected, complete: bool
 ) -> dict[str, Tree]:
     """The opened archives that add work. One that repeats a complete project's is a backup."""
-    present = {name_of(path) for path in expected.work(files)}
+    # Where no plugin says what a source is, anything that the student chose to send is work.
+    work = list if complete and not expected.sources else expected.work
+    present = set(map(name_of, work(files)))
     useful = {}
     for path, tree in opened.items():
-        names = set(map(name_of, expected.work(kept(tree))))
+        names = set(map(name_of, work(kept(tree))))
         if names and not (complete and names & present):
             useful[path] = tree
     # With no work anywhere, what the archives hold is the upload, or explains its rejection.
@@ -80,12 +84,12 @@ def _useful(
 def _merge(tree: Tree, opened: dict[str, Tree], expected: Expected) -> Tree:
     """A lone archive is unpacked where it lies, and each of several into a folder of its name."""
     merged = {path: content for path, content in tree.items() if path not in opened}
+    stems = Counter(map(without_suffix, tree if opened else ()))
     for archive, inner in opened.items():
         inner, folder = rooted(inner, expected), common_folder([archive])
         if len(opened) > 1 or any(folder + path in merged for path in inner):
             stem = without_suffix(archive)
-            alike = sum(without_suffix(other) == stem for other in tree) > 1
-            folder = f"{archive if alike else stem}/"
+            folder = f"{archive if stems[stem] > 1 else stem}/"
         for path, content in inner.items():
             add(merged, folder + path, content)
     return merged

@@ -13,7 +13,7 @@ MAX_NAME_BYTES = 255
 MAX_PATH_BYTES = 1000
 
 JUNK = (
-    *(".git", ".hg", ".svn", ".idea", ".vscode", ".vs", ".history", ".metadata"),
+    *(".git", ".gitkeep", ".hg", ".svn", ".idea", ".vscode", ".vs", ".history", ".metadata"),
     *("__MACOSX", "._*", ".DS_Store", "Icon\r", ".Trash*", ".Spotlight-V100", ".fseventsd"),
     *("Thumbs.db", "desktop.ini", "$RECYCLE.BIN", "*:Zone.Identifier", "~$*"),
     *("*~", ".*.sw[op]", "#*#", ".#*", ".~lock.*"),
@@ -37,6 +37,9 @@ def printable(name: str) -> str:
 def relative_path(name: str) -> str:
     """The name with forward slashes and composed accents. It may not lead outside."""
     name = name.encode(errors="replace").decode()
+    # Ignored files are not held to the limits, but absurd names take long even to ignore.
+    if len(name) > 2 * MAX_PATH_BYTES or len(re.findall(r"[/\\]", name)) > 2 * MAX_FOLDER_DEPTH:
+        check_path(name.replace("\\", "/"))
     path = posixpath.normpath(unicodedata.normalize("NFC", name).replace("\\", "/"))
     if _ABSOLUTE.match(path) or path.partition("/")[0] == "..":
         raise RejectedUpload(

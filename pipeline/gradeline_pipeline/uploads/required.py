@@ -1,6 +1,7 @@
 """Leaves exactly one copy of each required file, spelled as the assignment spells it."""
 
-from difflib import SequenceMatcher
+import re
+from difflib import get_close_matches
 
 from gradeline_sdk import Files, decode, matches
 
@@ -10,6 +11,8 @@ from .paths import common_folder, name_of, printable, shared_ending
 from .tree import Tree, kept
 
 SHOWN_NAMES = 5
+MAX_TEXT_BYTES = 200_000
+"""Larger copies are compared only as bytes."""
 
 
 def listing(paths: list[str]) -> str:
@@ -42,7 +45,8 @@ def settle_required(tree: Tree, expected: Expected) -> Tree:
 
 
 def _same_text(first: bytes, second: bytes) -> bool:
-    return first == second or decode(first) == decode(second)
+    is_small = max(len(first), len(second)) <= MAX_TEXT_BYTES
+    return first == second or (is_small and decode(first) == decode(second))
 
 
 def _best_placed(copies: list[str], files: Files, expected: Expected) -> str:
@@ -99,11 +103,5 @@ def _explain(required: str, tree: Tree, expected: Expected) -> str:
 def _is_near(path: str, required: str) -> bool:
     """Whether the name is the required one with a mark of a copy, another suffix or a slip."""
     stem, wanted = (name_of(name).partition(".")[0] for name in (path, required))
-    before, found, after = stem.partition(wanted or "/")
-    if (
-        found
-        and not before[-1:].isalpha()
-        and (not after or after[0] in " (-" or after[1:].isdigit() or after.isdigit())
-    ):
-        return True
-    return SequenceMatcher(None, stem, wanted).ratio() >= 0.8
+    marked = re.search(rf"(?<![a-z]){re.escape(wanted)}($|[ (-]|_?\d+$)", stem)
+    return bool((wanted and marked) or get_close_matches(stem, [wanted], cutoff=0.8))

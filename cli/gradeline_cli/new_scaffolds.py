@@ -1,0 +1,94 @@
+"""Fills in the templates of `gradeline new`."""
+
+import re
+from pathlib import Path
+from typing import Any
+
+import click
+import jinja2
+import tomlkit
+from gradeline_pipeline import InvalidPlugin
+from gradeline_pipeline.plugins.catalog import check_prefixes
+from gradeline_pipeline.plugins.installed import installed_plugins
+from gradeline_pipeline.plugins.manifest import MANIFEST, read_manifest
+from gradeline_pipeline.settings import suggest
+
+TEMPLATES = Path(__file__).with_name("new_templates")
+ASSIGNMENT_FOLDERS = ("starter", "provided", "reference", "solution", "lib", "data")
+
+
+def write_assignment(folder: Path, prefix: str | None) -> None:
+    steps = _steps_of(prefix) if prefix else []
+    title = re.sub(r"[\s_-]+", " ", folder.resolve().name).strip() or "Assignment"
+    files = _render(
+        "assignment",
+        title=title[0].upper() + title[1:],
+        steps=steps,
+        feeds_factors=any(step["active"] and step["factor"] for step in steps),
+    )
+    _write(folder, files, ASSIGNMENT_FOLDERS)
+
+
+def write_plugin(folder: Path) -> str:
+    """Returns the plugin's name."""
+    name = "-".join(re.findall("[a-z0-9]+", folder.resolve().name.lower()))
+    files = _render("plugin", name=name)
+    try:
+        check_prefixes(read_manifest(files[MANIFEST].encode()))
+    except InvalidPlugin as error:
+        raise click.UsageError(f"A plugin is named after its folder. {error}") from None
+    _write(folder, files)
+    return name
+
+
+def _steps_of(prefix: str) -> list[dict[str, Any]]:
+    """Steps that publish or feed a new factor are switched on, if they need no option."""
+    plugins = {each: p for p in installed_plugins() for each in p.manifest.offered_prefixes}
+    if prefix not in plugins:
+        raise click.UsageError(f"No plugin has the prefix `{prefix}`. {suggest(prefix, plugins)}")
+    steps = []
+    supplied: set[str] = set()
+    for use, step in plugins[prefix].steps.items():
+        if use.startswith(f"{prefix}."):
+            schema = plugins[prefix].options(use).model_json_schema()
+            gives = {*step.publishes, *filter(None, [step.factor])}
+            active = gives - supplied and supplied >= set(step.needs) and "required" not in schema
+            supplied |= gives if active else set()
+            steps.append(
+                {**dict(step), "use": use, "active": active, "options": schema["properties"]}
+            )
+    return steps
+
+
+def _render(kind: str, **values: object) -> dict[str, str]:
+    templates = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(TEMPLATES / kind),
+        trim_blocks=True,
+        keep_trailing_newline=True,
+    )
+    templates.filters["toml"] = _toml
+    return {
+        name.removesuffix(".jinja"): templates.get_template(name).render(values)
+        for name in templates.list_templates()
+    }
+
+
+def _toml(value: object) -> str:
+    """On one line, as the only item of an array is."""
+    array = tomlkit.array()
+    array.append(value)
+    return array.as_string()[1:-1]
+
+
+def _write(folder: Path, files: dict[str, str], subfolders: tuple[str, ...] = ()) -> None:
+    try:
+        if taken := [name for name in files if (folder / name).exists()]:
+            raise click.UsageError(f"{folder / taken[0]} exists already. Name a new folder.")
+        for subfolder in ("", *subfolders):
+            (folder / subfolder).mkdir(parents=True, exist_ok=True)
+        for name, text in files.items():
+            (folder / name).write_text(text, encoding="utf-8")
+    except OSError as error:
+        raise click.ClickException(
+            f"{error.filename} can't be written: {error.strerror}."
+        ) from None
