@@ -1,6 +1,8 @@
 """`gradeline serve`: the web server, the queue and the workers."""
 
 import shlex
+import shutil
+import sys
 from pathlib import Path
 
 import click
@@ -37,13 +39,16 @@ def command(data: Path | None, host: str, port: int, workers: int | None) -> Non
         has_administrator = check_real_data(settings)
 
         def announce(url: str) -> None:
-            lines = [f"Gradeline is running at {url}", f"Its data is in {settings.data_dir}"]
-            if settings.database_url:
-                lines[1] = "Its data is in the database that GRADELINE_DATABASE_URL names."
+            place = "GRADELINE_DATABASE_URL" if settings.database_url else settings.data_dir
+            lines = [f"Gradeline is running at {url} (data: {place})"]
             if not has_administrator:
-                where = f" --data {shlex.quote(str(settings.data_dir))}" if data else ""
-                lines.append("To make the first administrator, run this in another terminal:")
-                lines.append(f"  gradeline user add NAME --admin{where}")
+                program = "gradeline" if shutil.which("gradeline") else sys.argv[0]
+                words = [program, "user", "add", "NAME", "--admin"]
+                if settings.data_dir != Settings().data_dir:
+                    words += ["--data", str(settings.data_dir)]
+                where = ", with that variable set" if settings.database_url else ""
+                lines.append(f"To make the first administrator, run in another terminal{where}:")
+                lines.append(f"  {shlex.join(words)}")
             click.echo("\n".join(lines))
 
         serve(settings, host, port, workers, announce)

@@ -13,6 +13,7 @@ from sqlalchemy.orm import Mapped, Session, mapped_column
 from .database import Base
 
 DIGESTS_PER_QUERY = 500
+SAMPLE_BYTES = 2**15
 
 
 class Blob(Base):
@@ -40,7 +41,7 @@ class Packed:
 
 def pack(content: bytes) -> Packed:
     digest = hashlib.sha256(content).hexdigest()
-    return Packed(digest, {digest: (len(content), zlib.compress(content, level=1))})
+    return Packed(digest, {digest: (len(content), zlib.compress(content, _level(content)))})
 
 
 def pack_named(named: Iterable[tuple[str, bytes]]) -> Packed:
@@ -87,6 +88,15 @@ def get_named(session: Session, digest: str) -> list[tuple[str, bytes]]:
 
 def get_files(session: Session, digest: str) -> Files:
     return dict(get_named(session, digest))
+
+
+def _level(content: bytes) -> int:
+    """Large uploads are mostly archives, which take seconds to compress again, for nothing."""
+    if len(content) < 16 * SAMPLE_BYTES:
+        return zlib.Z_BEST_SPEED
+    sample = memoryview(content)[len(content) // 2 :][:SAMPLE_BYTES]
+    shrinks = len(zlib.compress(sample, zlib.Z_BEST_SPEED)) < 0.9 * SAMPLE_BYTES
+    return zlib.Z_BEST_SPEED if shrinks else zlib.Z_NO_COMPRESSION
 
 
 def _get_all(session: Session, digests: Iterable[str]) -> dict[str, bytes]:

@@ -1,9 +1,11 @@
 """All that differs between SQLite and PostgreSQL in connecting and in taking turns to write."""
 
 import sqlite3
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Any
 
+from filelock import FileLock
 from sqlalchemy import URL, Connection, Engine, create_engine, event, make_url
 from sqlalchemy.exc import ArgumentError
 
@@ -69,7 +71,10 @@ def _sqlite_engine(url: URL, path: Path) -> Engine:
 
     @event.listens_for(engine, "connect")
     def configure(connection: sqlite3.Connection, _record: Any) -> None:
-        connection.execute(f"PRAGMA journal_mode = {JOURNAL_MODE}")
+        if connection.execute("PRAGMA journal_mode").fetchone()[0].upper() != JOURNAL_MODE:
+            # Of two connections that switch to WAL at once, SQLite fails one without waiting.
+            with FileLock(f"{path}.lock") if JOURNAL_MODE == "WAL" else nullcontext():
+                connection.execute(f"PRAGMA journal_mode = {JOURNAL_MODE}")
         connection.execute("PRAGMA synchronous = FULL")
         connection.execute("PRAGMA foreign_keys = ON")
 

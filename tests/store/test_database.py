@@ -1,3 +1,4 @@
+import random
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -101,6 +102,12 @@ def test_times_keep_their_instant_and_need_a_zone(course):
     assert stored.isoformat() == "2026-11-01T06:30:00.000007+00:00"
     with pytest.raises(StatementError, match="needs a zone"):
         course.submit(1, "a", stored.replace(tzinfo=None))
+
+
+def test_content_that_does_not_shrink_comes_back_too(database):
+    files = {"a.zip": random.Random(1).randbytes(10**6)}
+    with database.write() as session:
+        assert blobs.get_files(session, blobs.put_files(session, files)) == files
 
 
 def test_files_come_back_exactly_and_are_stored_once(database):

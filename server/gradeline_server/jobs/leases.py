@@ -48,7 +48,7 @@ def renew(session: Session, tokens: Collection[str], lease: timedelta) -> set[st
 
 def recover(session: Session, lost: ColumnElement[bool]) -> None:
     """Puts the jobs of dead workers back in their places."""
-    for job in session.scalars(select(Job).where(Job.token > "", lost)).all():
+    for job in session.scalars(select(Job).where(~WAITING, lost)).all():
         job.deaths += 1
         facts = {"job": job.id, "lost_worker": job.worker_name, "deaths": job.deaths}
         log.warning("A job's worker was lost", extra=facts)

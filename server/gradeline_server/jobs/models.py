@@ -3,10 +3,12 @@
 from datetime import datetime
 from enum import IntEnum
 
-from sqlalchemy import JSON, Index
+from sqlalchemy import JSON, Index, text
 from sqlalchemy.orm import Mapped, mapped_column
 
 from ..database import Base
+
+_RUNNING = text("token IS NOT NULL")
 
 
 class Priority(IntEnum):
@@ -26,7 +28,9 @@ class Job(Base):
     __tablename__ = "jobs"
     __table_args__ = (
         Index(None, "priority", "in_line_since", "id"),
-        Index(None, "kind", "subject_id"),
+        Index(None, "subject_id", "kind"),
+        # Partial, or SQLite would use it to find waiting jobs, and then sort them all.
+        Index(None, "token", sqlite_where=_RUNNING, postgresql_where=_RUNNING),
     )
 
     id: Mapped[int] = mapped_column(primary_key=True)
@@ -41,7 +45,7 @@ class Job(Base):
     slow: Mapped[bool] = mapped_column(default=False)
     deaths: Mapped[int] = mapped_column(default=0)
     """How many workers were lost while they had it."""
-    token: Mapped[str | None] = mapped_column(index=True)
+    token: Mapped[str | None]
     """Set while it runs, and new for each attempt. Only its holder may store an outcome."""
     worker_name: Mapped[str | None]
     started_at: Mapped[datetime | None]

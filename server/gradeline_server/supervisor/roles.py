@@ -1,5 +1,6 @@
 """What runs in each child: the web server or a worker."""
 
+import gc
 import logging
 import os
 import signal
@@ -51,6 +52,7 @@ def run_web(settings: Settings, socket_fd: str) -> None:
 
     # A thread that has the database's write lock gets the interpreter back sooner.
     sys.setswitchinterval(0.001)
+    gc.freeze()  # Imported objects stay shared between forks, and are never scanned again.
     Web().run()
 
 
@@ -62,6 +64,7 @@ def run_worker(settings: Settings, name: str) -> None:
     from ..submissions.services import GRADE
 
     database = Database(settings)
+    gc.freeze()
     with Grader(progress=log.info) as grader:
         grading = Grading(database, grader)
         worker = Worker(database, settings, name, {GRADE: grading})

@@ -22,9 +22,9 @@ def valkey_program(progress: Callable[[str], None] | None = None) -> Path:
 
 def private_valkey(settings: Settings, progress: Callable[[str], None]) -> Child:
     """It has no port and saves nothing, since it only wakes workers."""
-    options = f"port 0\nunixsocket {SOCKET_NAME}\nunixsocketperm 600\nsave ''\nloglevel nothing\n"
-    argv: list[str | Path] = [valkey_program(progress), "-"]
-    return Child("valkey", argv, options.encode(), cwd=settings.data_dir)
+    listening = ["--port", "0", "--unixsocket", SOCKET_NAME, "--unixsocketperm", "600"]
+    quiet = ["--save", "", "--loglevel", "nothing"]
+    return Child("valkey", [valkey_program(progress), *listening, *quiet], cwd=settings.data_dir)
 
 
 def private_redis_url(settings: Settings) -> str:
