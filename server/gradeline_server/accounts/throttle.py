@@ -34,8 +34,8 @@ class Bucket:
 
 class Throttled(Refusal):
     def __init__(self, wait: timedelta) -> None:
-        self.wait_seconds = max(1, math.ceil(wait.total_seconds()))
-        super().__init__(f"Too many wrong passwords. Try again in {self.wait_seconds} seconds.")
+        seconds = max(1, math.ceil(wait.total_seconds()))
+        super().__init__(f"Too many wrong passwords. Try again in {seconds} seconds.")
 
 
 def buckets_for(username: str, address: str, known_browser: str | None) -> list[Bucket]:
