@@ -2,17 +2,21 @@
 
 import json
 import os
+import platform
+import re
 import socket
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
+from pathlib import Path
 
 from gradeline_sdk import GraderError, Toolchain
 
 from . import cgroups, seccomp
 from .cell import Cell, closing, stands
+from .errors import tail
 from .installation import Progress
-from .layout import HOSTNAME, LINKS, SUPERVISORS, SWITCH_CAPABILITIES, Channels, Plan
+from .layout import HOSTNAME, KILL_FIRST, LINKS, SUPERVISORS, SWITCH_CAPABILITIES, Channels, Plan
 from .toolchains import install_movable, machine
 
 TOOLCHAIN = Toolchain(conda=("bubblewrap=0.11.1",))
@@ -35,23 +39,19 @@ class Bubblewrap:
 
     def make(self, plan: Plan) -> Cell:
         with ExitStack() as kept, ExitStack() as lent:
-            cgroup, join, tasks = None, [], None
-            if self._parent:
-                cgroup = self._parent.child()
+            if cgroup := self._parent and self._parent.child():
                 kept.callback(cgroup.remove)
                 cgroup.create(plan.command.limits)
                 join = [closing(lent, os.open(path, os.O_WRONLY)) for path in cgroup.entrances]
+                confine = " && ".join(f"echo 0 >&{fd} && exec {fd}>&-" for fd in join)
             else:
-                # One more than the limit, so that passing the limit can be seen.
-                tasks = (
-                    plan.command.limits.processes + 1 + (0 if plan.switches_user else SUPERVISORS)
-                )
+                join, confine = [], f"ulimit -u {_max_tasks(plan)}"
             ours, theirs = _channels(plan, kept, lent)
             info, errors = _memory_file(lent), _memory_file(lent)
             rules = _memory_file(lent, self._filter)
             etc = {name: _memory_file(lent, text.encode()) for name, text in plan.etc.items()}
             argv = [self._program, "--info-fd", str(info), "--seccomp", str(rules)]
-            argv += [*_arguments(plan, etc), "--", *plan.supervisor(theirs, join=join, tasks=tasks)]
+            argv += [*_arguments(plan, etc), "--", *plan.supervisor(theirs, confine)]
             passed = [*vars(theirs).values(), *join, info, rules, *etc.values()]
             monitor = self._spawner.submit(_spawn, argv, passed, errors).result()
             kept.callback(monitor.wait)
@@ -59,15 +59,27 @@ class Bubblewrap:
             info, errors = (closing(kept, os.dup(fd)) for fd in (info, errors))
             lent.close()
             if not stands(ours.status):
-                reason = os.pread(errors, 4096, 0).decode(errors="replace").strip()
+                reason = tail(os.pread(errors, 4096, 0))
                 raise GraderError(f"The sandbox could not be set up. {reason}")
             pid = json.loads(os.pread(info, 4096, 0))["child-pid"]
+            Path(f"/proc/{pid}/oom_score_adj").write_text(KILL_FIRST)
             cell = Cell(plan, pid, ours, cgroup, kept)
             cell.cleanup = kept.pop_all()
             return cell
 
     def close(self) -> None:
         self._spawner.shutdown()
+
+
+def _max_tasks(plan: Plan) -> int:
+    """One more than the limit, so that passing the limit can be seen."""
+    if plan.switches_user:
+        return plan.command.limits.processes + 1
+    if [*map(int, re.findall(r"\d+", platform.release()))] < [5, 14]:
+        raise GraderError(
+            "Before Linux 5.14, only root or a cgroup can count one sandbox's processes."
+        )
+    return plan.command.limits.processes + 1 + SUPERVISORS
 
 
 def _spawn(argv: list[str], passed: list[int], errors: int) -> subprocess.Popen[bytes]:
@@ -102,7 +114,10 @@ def _arguments(plan: Plan, etc: dict[str, int]) -> list[str]:
         argv += ["--perms", "644", "--file", str(fd), f"/etc/{name}"]
     for inside, size in plan.writable_bytes.items():
         argv += ["--perms", "777", "--size", str(size), "--tmpfs", inside]
-    return [*argv, "--remount-ro", "/dev", "--remount-ro", "/", "--chdir", "/"]
+    # Through a writable /proc, the command could rewrite its supervisor's memory.
+    for inside in ("/proc", "/dev", "/"):
+        argv += ["--remount-ro", inside]
+    return [*argv, "--chdir", "/"]
 
 
 def _channels(plan: Plan, kept: ExitStack, lent: ExitStack) -> tuple[Channels, Channels]:

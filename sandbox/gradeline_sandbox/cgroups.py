@@ -54,11 +54,11 @@ class Cgroup:
         for folder in self.folders:
             folder.mkdir()
         size = str(limits.memory_mb * MB)
-        (self.pids / "pids.max").write_text(str(limits.processes))
-        (self.memory / ("memory.max" if self.unified else "memory.limit_in_bytes")).write_text(size)
+        _set(self.pids / "pids.max", str(limits.processes))
+        _set(self.memory / ("memory.max" if self.unified else "memory.limit_in_bytes"), size)
         name, swap = ("swap.max", "0") if self.unified else ("memsw.limit_in_bytes", size)
         if (path := self.memory / f"memory.{name}").exists():
-            path.write_text(swap)
+            _set(path, swap)
 
     def remove(self) -> None:
         """Waits a while for dying processes. A group that stays is swept at a later start."""
@@ -108,11 +108,17 @@ def _unified_parent(own: Path) -> Path:
         (own / LEAF).mkdir(exist_ok=True)
         for pid in (own / "cgroup.procs").read_text().split():
             with suppress(ProcessLookupError):
-                (own / LEAF / "cgroup.procs").write_text(pid)
+                _set(own / LEAF / "cgroup.procs", pid)
     else:
         own = ROOT
-    (own / "cgroup.subtree_control").write_text("+memory +pids")
+    _set(own / "cgroup.subtree_control", "+memory +pids")
     return own
+
+
+def _set(file: Path, value: str) -> None:
+    """Never creates the file: a missing one means that the limit wouldn't hold."""
+    with file.open("r+b", buffering=0) as setting:
+        setting.write(value.encode())
 
 
 def _removed(folder: Path) -> bool:

@@ -17,7 +17,16 @@ from . import seccomp
 from .cache import area, key_of
 from .cell import SETUP_SECONDS, Cell, closing, stands
 from .cgroups import Cgroup, read_small
-from .layout import HOSTNAME, LINKS, MB, SUPERVISORS, SWITCH_CAPABILITIES, Channels, Plan
+from .layout import (
+    HOSTNAME,
+    KILL_FIRST,
+    LINKS,
+    MB,
+    SUPERVISORS,
+    SWITCH_CAPABILITIES,
+    Channels,
+    Plan,
+)
 
 CONTROL = "/run/gradeline"
 INSIDE = Channels(stdin=5, stdout=6, stderr=7, status=3, lifeline=4)
@@ -104,7 +113,7 @@ class Docker:
         limits = plan.command.limits
         return self._client.containers.create(
             IMAGE,
-            plan.supervisor(INSIDE, PROLOGUE),
+            plan.supervisor(INSIDE, f"echo {KILL_FIRST} >/proc/self/oom_score_adj", PROLOGUE),
             hostname=HOSTNAME,
             user=f"{os.geteuid()}:{os.getegid()}",
             userns_mode="host",
@@ -141,8 +150,9 @@ class Docker:
 
     def _sweep(self) -> None:
         """Removes the containers of this user's dead workers."""
-        ours = {"label": f"{OWNER_LABEL}={_owner()}"}
-        for container in self._client.containers.list(all=True, filters=ours, ignore_removed=True):
+        for container in self._client.containers.list(
+            all=True, filters={"label": f"{OWNER_LABEL}={_owner()}"}, ignore_removed=True
+        ):
             worker = container.labels[WORKER_LABEL]
             if worker != _worker(worker.partition("@")[0]):
                 _remove(container)

@@ -11,6 +11,7 @@ from typing import TypeAlias
 from gradeline_sdk import GraderError
 
 from .cache import area, key_of, locked, write_durably
+from .errors import tail
 
 Progress: TypeAlias = Callable[[str], None] | None
 STAMP = ".installed"
@@ -40,15 +41,13 @@ class Installation:
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
-            text=True,
-            errors="replace",
             pass_fds=[self.lock],
             umask=0o022,
         )
         if done.returncode:
             raise GraderError(
                 f"Could not install {self.title}. Check the names and versions, the network, "
-                f"and the free space in {self.path.parent}.\n{done.stdout[-4000:].strip()}"
+                f"and the free space in {self.path.parent}.\n{tail(done.stdout)}"
             )
 
 

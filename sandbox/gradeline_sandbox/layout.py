@@ -25,6 +25,9 @@ SWITCH_CAPABILITIES = ("SETUID", "SETGID", "SYS_CHROOT")
 """What a supervisor that is root needs in order to start the command as another user."""
 SUPERVISORS = 2
 OPEN_FILES = 1024
+STACK_KB = 8192
+KILL_FIRST = "1000"
+"""The score that makes the kernel pick a process when memory runs out."""
 UNASSIGNED_USERS = (range(0x70000000, 0x7FFE0000), range(60706, 61184))
 """Ids that no distribution hands out. A container may only have the second range."""
 
@@ -86,16 +89,14 @@ class Plan:
             "hosts": f"127.0.0.1 localhost {HOSTNAME}\n::1 localhost\n",
         }
 
-    def supervisor(
-        self, fds: Channels, prologue: str = "", join: Sequence[int] = (), tasks: int | None = None
-    ) -> list[str]:
+    def supervisor(self, fds: Channels, confine: str, prologue: str = "") -> list[str]:
         """The sandbox's first process, which outlives the command so that it can be measured.
 
-        The command alone joins the cgroups that are open at `join`, or gets `tasks` as an rlimit.
+        It runs the back end's `prologue`. The command's own process must get through `confine`.
         """
         file_kb = self.command.limits.disk_mb * 1024 + 4
-        limits = f"-c 0 -n {OPEN_FILES} -f {file_kb}" + (f" -u {tasks}" if tasks else "")
-        private = [fds.stdin, fds.stdout, fds.stderr, *join]
+        limits = f"-c 0 -n {OPEN_FILES} -f {file_kb}"
+        private = [fds.stdin, fds.stdout, fds.stderr]
         script = f"""{prologue}
             echo >&{fds.status}
             read -u {fds.lifeline} || exit
@@ -103,8 +104,8 @@ class Plan:
             {{
                 (
                     exec <&{fds.stdin} >&{fds.stdout} 2>&{fds.stderr}
-                    {"".join(f"echo 0 >&{fd} && " for fd in join)} ulimit {limits} || exit 125
-                    echo 1000 >/proc/self/oom_score_adj
+                    {confine} && ulimit {limits} || exit 125
+                    ulimit -S -s {STACK_KB}
                     umask 022
                     exec "$@" {_closing([*private, fds.status, fds.lifeline])}
                 )

@@ -7,7 +7,7 @@ from gradeline_sdk import Command, GraderError, Toolchain
 
 from .bubblewrap import Bubblewrap
 from .cell import Backend
-from .errors import SandboxUnavailable
+from .errors import SandboxUnavailable, describe, tail
 from .installation import Progress
 from .launcher import Launcher
 from .toolchains import for_sandbox
@@ -53,8 +53,7 @@ def _tried(launcher: Launcher) -> Launcher:
         completed = process.finish(())
         process.close()
         if completed.exit_code:
-            reason = completed.stderr.decode(errors="replace").strip()
-            raise GraderError(f"A trial ended with exit code {completed.exit_code}. {reason}")
+            raise GraderError(f"A trial {describe(completed)}. {tail(completed.stderr)}")
     except BaseException:
         launcher.close()
         raise

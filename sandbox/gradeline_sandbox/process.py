@@ -125,6 +125,11 @@ class SandboxedProcess:
             self._streams.pump(0)
             return not self._streams.exited and self.meter.runs_command()
 
+    def has_unread_output(self) -> bool:
+        with self._using():
+            self._streams.drain()
+            return bool(self._streams.stdout)
+
     def watch(self) -> None:
         """Does a cgroup's work where there is none, whether or not anyone is reading."""
         with self._closing:
@@ -177,7 +182,7 @@ class SandboxedProcess:
     def _settled(self, now: float) -> bool:
         """After the command's exit, ends the sandbox unless helpers are still winding down."""
         self._exited_at = self._exited_at or now
-        reporter = self._streams.status.decode().split()[1:]
+        reporter = self._streams.status.decode(errors="replace").split()[1:]
         states = {task.state for task in self.meter.tasks() if task.pid not in ("1", *reporter)}
         if not reporter or states <= {b"Z", b"X"}:
             self._streams.drain()

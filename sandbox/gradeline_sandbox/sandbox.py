@@ -18,10 +18,11 @@ from gradeline_sdk import (
 
 from . import folders
 from .cache import area, key_of, locked, write_durably
+from .errors import describe, tail
 from .installation import Progress
 from .probe import working_launcher
 from .services import Services
-from .warm import WarmPool, describe
+from .warm import WarmPool
 
 
 class Sandbox:
@@ -108,6 +109,6 @@ class Sandbox:
             process.begin()
             done = process.finish(["out"])
         if done.exit_code or done.limit:
-            output = (done.stdout + done.stderr)[-8000:].decode(errors="replace")
+            output = tail(done.stdout + done.stderr)
             raise GraderError(f"A build with {command.argv[0]} {describe(done)}.\n{output}")
         return under(done.files, "out")

@@ -6,10 +6,11 @@ from concurrent.futures import wait
 
 from gradeline_sdk import Budget, Command, Files, GraderError, ToolFailure
 
+from .errors import describe, tail
 from .launcher import Launcher
 from .layout import MB
 from .process import SandboxedProcess
-from .warm import Spare, claim, describe, discard, identity, in_background
+from .warm import Spare, claim, discard, identity, in_background, whole_line
 
 MAX_SERVICES = 6
 MAX_GIVEN_BYTES = 128 * MB
@@ -27,7 +28,9 @@ class Service:
 
     def ask(self, request: str, files: Files, budget: Budget) -> str:
         with self._turn:
-            if not (process := claim(self.spare)):
+            # A stray line would be taken for the answer, and that answer for the next one's.
+            if not (process := claim(self.spare)) or process.has_unread_output():
+                discard(self.spare)
                 self._start()
                 process = self.spare.result()
             self._launcher.watch(process, True)
@@ -53,12 +56,10 @@ class Service:
         self._given.update(files)
         process.allow(budget)
         process.send(request.encode() + b"\n")
-        outcome = process.read_line()
-        if isinstance(outcome, bytes) and outcome.endswith(b"\n"):
-            return outcome[:-1].decode(errors="replace")
-        completed = process.finish(())
-        details = completed.stderr[-4000:].decode(errors="replace")
-        raise ToolFailure(f"A grading tool {describe(completed)}.", details)
+        if (answer := whole_line(process)) is not None:
+            return answer.decode(errors="replace")
+        done = process.finish(())
+        raise ToolFailure(f"A grading tool {describe(done)}.", tail(done.stderr))
 
     def _has_grown(self, process: SandboxedProcess) -> bool:
         limits, meter = self._command.limits, process.meter

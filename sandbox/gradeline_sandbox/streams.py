@@ -7,6 +7,8 @@ from contextlib import suppress
 from .layout import Channels
 
 CHUNK_BYTES = 1 << 16
+STATUS_BYTES = 32
+"""The supervisor's last line is short, and comes in one write."""
 
 
 class Streams:
@@ -31,7 +33,7 @@ class Streams:
 
     @property
     def exited(self) -> bool:
-        return self.status.endswith(b"\n") or self._fds.status not in self._open
+        return self._fds.status not in self._open
 
     def send(self, data: bytes) -> None:
         if not self._input_ends:
@@ -73,14 +75,14 @@ class Streams:
         if counted and self.room_bytes < 0:
             return 0
         try:
-            data = os.read(fd, min(CHUNK_BYTES, self.room_bytes + 1) if counted else CHUNK_BYTES)
+            data = os.read(fd, min(CHUNK_BYTES, self.room_bytes + 1) if counted else STATUS_BYTES)
         except BlockingIOError:
             return 0
         self._open[fd] += data
-        if not data:
+        if not (data and counted):
             del self._open[fd]
             self._poll.unregister(fd)
-        elif counted:
+        else:
             self.room_bytes -= len(data)
         return len(data)
 

@@ -5,8 +5,9 @@ from collections import OrderedDict
 from concurrent.futures import Future, wait
 from dataclasses import dataclass, field
 
-from gradeline_sdk import Budget, Command, Ending, GraderError, Limit
+from gradeline_sdk import Budget, Command, GraderError
 
+from .errors import describe, tail
 from .launcher import Launcher
 from .process import SandboxedProcess
 
@@ -22,11 +23,10 @@ def identity(command: Command) -> str:
     return command.model_dump_json()
 
 
-def describe(outcome: Limit | Ending) -> str:
-    if limit := (outcome if isinstance(outcome, Limit) else outcome.limit):
-        return f"ran into its {limit} limit"
-    assert isinstance(outcome, Ending)
-    return f"ended with exit code {outcome.exit_code}"
+def whole_line(process: SandboxedProcess) -> bytes | None:
+    """The next line without its end. None if the process ended or spent its budget first."""
+    line = process.read_line()
+    return line[:-1] if isinstance(line, bytes) and line.endswith(b"\n") else None
 
 
 def in_background(launcher: Launcher, command: Command) -> Spare:
@@ -59,12 +59,14 @@ def _ready(launcher: Launcher, command: Command) -> SandboxedProcess:
     process = launcher.launch(command)
     process.allow(STARTUP)
     process.begin()
-    if isinstance(outcome := process.read_line(), bytes):
+    if whole_line(process) is not None:
         launcher.watch(process, False)
         return process
-    stderr = process.finish(()).stderr[-4000:].decode(errors="replace")
+    done = process.finish(())
     process.close()
-    raise GraderError(f"{command.argv[0]} {describe(outcome)} before it was ready.\n{stderr}")
+    raise GraderError(
+        f"{command.argv[0]} {describe(done)} before it was ready.\n{tail(done.stderr)}"
+    )
 
 
 @dataclass
@@ -72,7 +74,7 @@ class Stock:
     command: Command
     spares: list[Spare] = field(default_factory=list)
     asked: int = 0
-    """The most calls of `warm_up` in one round. A round ends with `replenish`."""
+    """Calls of `warm_up` in the last round that had any. A round ends with `replenish`."""
     asked_now: int = 0
     taken_now: int = 0
 
@@ -87,7 +89,6 @@ class WarmPool:
         with self._lock:
             stock = self._stock(command)
             stock.asked_now += 1
-            stock.asked = max(stock.asked, stock.asked_now)
             self._fill(stock, stock.asked_now)
 
     def take(self, command: Command) -> SandboxedProcess:
@@ -105,6 +106,7 @@ class WarmPool:
     def replenish(self) -> None:
         with self._lock:
             for stock in self._stocks.values():
+                stock.asked = stock.asked_now or stock.asked
                 if stock.taken_now:
                     self._fill(stock, max(stock.asked, stock.taken_now))
                 stock.asked_now = stock.taken_now = 0

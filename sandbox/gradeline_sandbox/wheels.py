@@ -28,7 +28,7 @@ def add(installation: Installation, requirements: Sequence[str], seen_at: str, g
     minors = range(int(glibc.removeprefix("2.")), 4, -1)
     tags = [*(f"manylinux_2_{minor}" for minor in minors), "manylinux2014"]
     platforms = [f"--platform={tag}_{platform.machine()}" for tag in tags]
-    wanted = ["--only-binary=:all:", "--", *map(_by_name, requirements)]
+    wanted = ["--only-binary=:all:", "--", *map(by_name, requirements)]
     with tempfile.TemporaryDirectory(dir=installation.path) as wheels:
         installation.run([*pip, "download", "--dest", wheels, *platforms, *wanted])
         local = ["--isolated", "--no-index", "--find-links", wheels, "--no-compile"]
@@ -41,7 +41,7 @@ def compile_modules(installation: Installation) -> None:
         installation.run([python, *PYTHON_FLAGS, "-c", COMPILE])
 
 
-def _by_name(requirement: str) -> str:
+def by_name(requirement: str) -> str:
     """pip builds a path or an address from source, whatever --only-binary says."""
     archives = (
         ".zip",

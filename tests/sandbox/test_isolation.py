@@ -5,7 +5,7 @@ import socket
 
 import pytest
 from gradeline_sandbox import cache_dir
-from gradeline_sdk import Command, Ending, GraderError
+from gradeline_sdk import Budget, Command, Ending, GraderError
 
 from tests.sandbox.support import REPOSITORY, run, shell
 
@@ -95,3 +95,10 @@ def test_killing_all_it_can_ends_only_its_own_sandbox(sandbox):
     neighbour.send(b"alive\n")
     assert neighbour.read_line() == b"alive\n"
     neighbour.close()
+
+
+def test_what_it_does_to_its_supervisor_lifts_no_limit(sandbox):
+    script = "yes $'\\xff' >/proc/$PPID/fd/3; true >/proc/1/mem && echo opened; sleep 100"
+    done = run(sandbox, script, budget=Budget(wall_seconds=0.3))
+    assert done.exit_code == 137
+    assert done.stdout == b"" or sandbox.backend == "docker"

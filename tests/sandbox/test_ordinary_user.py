@@ -15,7 +15,11 @@ from tests.sandbox.support import (
     ordinary_user,
 )
 
-SUITE = [f"tests/sandbox/test_{name}.py" for name in ("limits", "isolation", "processes", "warm")]
+CONTAINMENT = ["tests/sandbox/test_limits.py", "tests/sandbox/test_isolation.py"]
+SUITES = {
+    "bubblewrap": [*CONTAINMENT, "tests/sandbox/test_processes.py", "tests/sandbox/test_warm.py"],
+    "docker": CONTAINMENT,
+}
 
 # Anyone but root is already running that suite as an ordinary user.
 if IS_ROOT or IN_CI:
@@ -26,7 +30,7 @@ if IS_ROOT or IN_CI:
         with ordinary_user(docker_host=variables.get("DOCKER_HOST")) as become:
             argv = [sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider", "-k", backend]
             done = subprocess.run(
-                [*become, "sh", "-c", 'TMPDIR=$HOME exec "$@"', "sh", *argv, *SUITE],
+                [*become, "sh", "-c", 'TMPDIR=$HOME exec "$@"', "sh", *argv, *SUITES[backend]],
                 cwd=REPOSITORY,
                 env={"PATH": os.environ["PATH"]} | variables,
                 capture_output=True,

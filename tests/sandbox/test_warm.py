@@ -108,3 +108,9 @@ def test_a_service_that_grows_is_replaced_before_it_fails(sandbox, monkeypatch):
     assert ask("printf -v big %12000000s; echo $((++n))") == "2"
     assert ask("echo $((++n))", {"big": bytes(2**21)}) == "1"
     assert ask("echo $((++n)) $(ls)") == "1"
+
+
+def test_a_stray_line_is_not_the_next_answer(sandbox):
+    ask = evaluator(sandbox)
+    assert ask("cat both", {"both": b"answer\nstray\n"}) == "answer"
+    assert ask("echo next") == "next"
