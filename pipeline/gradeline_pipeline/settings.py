@@ -11,6 +11,8 @@ from gradeline_sdk import decode
 from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
+from .uploads.paths import printable
+
 Model = TypeVar("Model", bound=BaseModel)
 
 _LOOKALIKES = {
@@ -44,13 +46,23 @@ def parse_toml(content: bytes, file: str) -> dict[str, Any]:
     except RecursionError:
         raise SettingsError(f"{file}: its brackets are nested too deeply.") from None
     except ValueError as error:
-        place = re.search(r"at line (\d+)", str(error))
-        lines = text.rstrip("\n").split("\n")
-        number = min(int(place[1]), len(lines)) if place else len(lines)
-        line = lines[number - 1].strip("\t ")[:200]
-        cause = f"is not valid TOML: {str(error).partition(' (at ')[0]}"
-        cause = next((why for marks, why in _LOOKALIKES.items() if set(marks) & set(line)), cause)
-        raise SettingsError(f"{file}, line {number} {cause}: {line}") from None
+        raise SettingsError(f"{file}, {_explain_syntax(str(error), text)}") from None
+
+
+def _explain_syntax(error: str, text: str) -> str:
+    lines = text.rstrip("\n").split("\n")
+    place = re.search(r"at line (\d+), column (\d+)", error)
+    number, column = (min(int(place[1]), len(lines)), int(place[2])) if place else (len(lines), 1)
+    line = lines[number - 1]
+    # Where the parser stopped comes first, since a title may hold curly quotes rightly.
+    causes = [
+        cause
+        for suspects in (line[column - 1 : column], line)
+        for marks, cause in _LOOKALIKES.items()
+        if set(marks) & set(suspects)
+    ]
+    causes.append(f"is not valid TOML: {error.partition(' (at ')[0]}")
+    return f"line {number} {causes[0]}: {printable(line.strip())}"
 
 
 def suggest(word: str, choices: Iterable[str]) -> str:

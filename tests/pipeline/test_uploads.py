@@ -214,6 +214,7 @@ REJECTED_ZIPS = {
     "hw.zip is damaged": tar_with_header(comment="1" * 1_000_000),
     "more than 30,000": tar_with_header(comment="x" * 8_000_000),
     "renaming a file doesn't": CODE,
+    "tests.zip is damaged": zipped({"code.zip": zipped(BOTH), "tests.zip": b"PK\3\4"}),
     "a RAR archive": b"Rar!\x1a\x07\x01\x00",
     "a 7-Zip archive": b"7z\xbc\xaf\x27\x1c\0\4",
     "password": patched(zipped(BOTH), 8, b"\1"),

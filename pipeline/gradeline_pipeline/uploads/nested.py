@@ -32,7 +32,8 @@ def open_archives(tree: Tree, expected: Expected, allowance: Allowance, depth: i
             try:
                 opened[path] = _open(path, files[path], expected, allowance, depth + 1)
             except RejectedUpload as failure:
-                if _was_chosen(path, depth):
+                # It may hold the student's tests, and grading without them would be wrong.
+                if not libraries:
                     raise
                 failures.append(failure)
         tree = _merge(tree, _useful(files, opened, expected, complete), expected)
