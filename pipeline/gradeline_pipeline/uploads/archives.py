@@ -142,7 +142,12 @@ def _compressed_entries(name: str, content: bytes, allowance: Allowance) -> Iter
 
 
 def _is_tar(content: bytes) -> bool:
-    return content[257:262] == b"ustar"
+    """By the first header's checksum, since the oldest format has no mark."""
+    try:
+        tarfile.TarInfo.frombuf(content[: tarfile.BLOCKSIZE], "utf-8", "replace")
+    except tarfile.HeaderError:
+        return False
+    return True
 
 
 def _tar_entries(name: str, content: bytes, allowance: Allowance) -> Iterator[Entry]:
