@@ -37,7 +37,11 @@ from .results import (
     share_left,
     share_passed,
 )
+from .standard import standard_steps
+from .standard.language import Build, Language, Review, StyleOptions
 from .steps import Hooks, Options, Step, hookimpl, step
+from .stops import explain_stop
+from .suite import SuiteOptions, SuiteRun, run_suite
 
 __all__ = [
     "JARS",
@@ -45,6 +49,7 @@ __all__ = [
     "WORK",
     "Attachment",
     "Budget",
+    "Build",
     "Command",
     "Completed",
     "Context",
@@ -60,6 +65,7 @@ __all__ = [
     "GraderError",
     "Hooks",
     "Host",
+    "Language",
     "Limit",
     "Limits",
     "LineState",
@@ -68,9 +74,13 @@ __all__ = [
     "Process",
     "Project",
     "Result",
+    "Review",
     "Source",
     "Step",
     "StepResult",
+    "StyleOptions",
+    "SuiteOptions",
+    "SuiteRun",
     "TestResult",
     "ToolFailure",
     "Toolchain",
@@ -78,10 +88,13 @@ __all__ = [
     "Visibility",
     "decode",
     "digest",
+    "explain_stop",
     "hookimpl",
     "matches",
+    "run_suite",
     "share_left",
     "share_passed",
+    "standard_steps",
     "step",
     "under",
 ]

@@ -1,1 +1,44 @@
 """Grades Java with JUnit, JaCoCo, Checkstyle and PMD."""
+
+from typing import Any
+
+from gradeline_sdk import Context, Project, Step, SuiteOptions, hookimpl, standard_steps
+
+from . import jvm
+from .build import CompileOptions, JavaBuild, compile_project
+from .coverage import coverage
+from .junit import student_tests
+from .reference import reference_tests
+from .style import JavaStyleOptions, review
+from .text import SOURCES
+
+
+class Java:
+    prefix = "java"
+    source_patterns: tuple[str, ...] = SOURCES
+    build_type = JavaBuild
+    compile_options = CompileOptions
+    style_options = JavaStyleOptions
+
+    compile = staticmethod(compile_project)
+    student_tests = staticmethod(student_tests)
+    coverage = staticmethod(coverage)
+    reference_tests = staticmethod(reference_tests)
+    review = staticmethod(review)
+
+    def rebuild(self, context: Context, project: Project, like: JavaBuild) -> JavaBuild:
+        return compile_project(context, project, like.options)
+
+    def prepare_compiler(self, context: Context) -> None:
+        context.warm_up(jvm.service(context, "compiler"), service=True)
+
+    def prepare_runner(self, context: Context, options: SuiteOptions) -> None:
+        context.warm_up(jvm.runner(context, options))
+
+    def prepare_review(self, context: Context, options: JavaStyleOptions) -> None:
+        context.warm_up(jvm.service(context, "review"), service=True)
+
+
+@hookimpl
+def gradeline_steps() -> list[Step[Any]]:
+    return standard_steps(Java())

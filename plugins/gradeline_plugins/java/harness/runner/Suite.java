@@ -1,0 +1,111 @@
+package gradeline.runner;
+
+import com.google.gson.JsonArray;
+import com.google.gson.JsonElement;
+import com.google.gson.JsonObject;
+import java.util.ArrayList;
+import java.util.Base64;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Properties;
+import java.util.Set;
+import java.util.TimeZone;
+
+/** Runs the test classes of one order, and resets what they share as the order asks. */
+final class Suite {
+    final Reporter reporter;
+    final Set<String> done;
+    private final JsonObject request;
+    private final Engines engines;
+    private final Map<String, byte[]> classes = new HashMap<>();
+    private final ClassLoader libraries;
+    private final boolean isolated;
+    private final boolean stateful;
+    private final Properties properties = (Properties) System.getProperties().clone();
+    private final int ownThreads = Thread.activeCount();
+    private Loader loader;
+
+    Suite(JsonObject order, Engines engines, Reporter reporter) {
+        this.reporter = reporter;
+        this.engines = engines;
+        done = new HashSet<>(strings(order.get("done")));
+        request = order.getAsJsonObject("request");
+        request.remove("classes").getAsJsonObject().asMap().forEach(
+            (name, code) -> classes.put(name, Base64.getDecoder().decode(code.getAsString())));
+        libraries = Loader.libraries(strings(request.get("libraries")));
+        isolated = request.get("isolated").getAsBoolean();
+        stateful = request.get("stateful").getAsBoolean();
+    }
+
+    void run() {
+        JsonArray units = request.getAsJsonArray("units");
+        JsonArray planned = new JsonArray();
+        units.forEach(unit -> planned.add(unit.getAsJsonObject().get("planned")));
+        reporter.planned(planned);
+        reporter.console.install();
+        for (JsonElement element : units) {
+            JsonObject unit = element.getAsJsonObject();
+            JsonObject name = unit.getAsJsonObject("planned");
+            String id = name.get("id").getAsString();
+            if (!done.contains(id)) {
+                var launcher = engines.get(unit.get("vintage").getAsBoolean());
+                boolean apart = isolated && !unit.get("shared").getAsBoolean();
+                new ClassRun(this, launcher, id, name.get("group").getAsString(), apart)
+                    .run(unit.get("class").getAsString());
+            }
+        }
+        reporter.send(Reporter.event("done", ""));
+    }
+
+    /** Whether tests that are to run apart need classes of their own. */
+    boolean isStateful() {
+        return stateful;
+    }
+
+    /** The loader for the next launch: a new one if the last one's static state must not last. */
+    ClassLoader nextLoader() {
+        if (loader == null || isolated && stateful) {
+            loader = new Loader(classes, strings(request.get("resources")), libraries);
+            Thread.currentThread().setContextClassLoader(loader);
+        }
+        resetGlobals();
+        return loader;
+    }
+
+    /** Undoes what a test may have changed in the JDK. Students' own tests share it all. */
+    void resetGlobals() {
+        if (isolated) {
+            reporter.console.install();
+            System.setProperties((Properties) properties.clone());
+            Locale.setDefault(Locale.US);
+            TimeZone.setDefault(null);
+        }
+    }
+
+    /** Ends this process if a test left a thread spinning, whose time the next would pay for. */
+    void leaveIfBusy(boolean passed) {
+        if ((isolated || !passed) && Thread.activeCount() > ownThreads) {
+            Thread.getAllStackTraces().forEach((thread, stack) -> {
+                if (thread != Thread.currentThread() && thread.getState() == Thread.State.RUNNABLE
+                    && List.of(stack).stream()
+                        .anyMatch(frame -> Loader.NAME.equals(frame.getClassLoaderName()))) {
+                    leave();
+                }
+            });
+        }
+    }
+
+    void leave() {
+        reporter.send(Reporter.event("restart", ""));
+        Runtime.getRuntime().halt(0);
+    }
+
+    private static List<String> strings(JsonElement array) {
+        List<String> strings = new ArrayList<>();
+        array.getAsJsonArray().forEach(element -> strings.add(element.getAsString()));
+        return strings;
+    }
+}
