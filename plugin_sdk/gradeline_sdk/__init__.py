@@ -19,6 +19,7 @@ from .context import Context
 from .errors import GraderError, ToolFailure
 from .files import Files, decode, digest, matches, under
 from .host import Host, Project
+from .program import Program, Programs
 from .results import (
     Attachment,
     Counter,
@@ -72,6 +73,8 @@ __all__ = [
     "Options",
     "Outcome",
     "Process",
+    "Program",
+    "Programs",
     "Project",
     "Result",
     "Review",
