@@ -5,10 +5,12 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from queue import SimpleQueue
+from threading import Timer
 
 from gradeline_pipeline import Assignment, Grader, RejectedUpload, read_path, read_upload
 from gradeline_sdk import GraderError, Result
 
+PATIENCE_SECONDS = 2
 CORES_PER_JOB = 2
 """A job runs its steps side by side, and starts the next submission's processes meanwhile."""
 SUBMISSIONS_PER_JOB = 8
@@ -30,9 +32,7 @@ def grading(
     with ExitStack() as stack:
         for _ in range(jobs):
             grader = stack.enter_context(Grader(progress))
-            # Grading meets the same fault, and gives it as each submission's result.
-            with suppress(GraderError):
-                grader.prepare(assignment)
+            _prepare(grader, assignment, progress)
             idle.put(grader)
 
         def grade(index: int) -> Result:
@@ -47,6 +47,17 @@ def grading(
 
         # Leaving this pool drops its queue and waits for no thread, so Ctrl-C is prompt.
         yield stack.enter_context(ThreadPool(jobs)).imap(grade, range(len(paths)))
+
+
+def _prepare(grader: Grader, assignment: Assignment, progress: Callable[[str], None]) -> None:
+    notice = Timer(PATIENCE_SECONDS, progress, ["Preparing the tools. Later runs reuse them."])
+    notice.start()
+    try:
+        # Grading meets the same fault, and gives it as each submission's result.
+        with suppress(GraderError):
+            grader.prepare(assignment)
+    finally:
+        notice.cancel()
 
 
 def _grade(grader: Grader, assignment: Assignment, path: Path, more_follow: bool) -> Result:

@@ -6,7 +6,7 @@ from statistics import mean, median
 
 from .overview import NOT_GRADED, WITHHELD, overview_of
 from .report import Report
-from .wording import format_points, one_line, plural
+from .wording import clipped, format_points, plural
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,7 @@ class ScoreTable:
     def add(self, name: str, report: Report, link: str = "") -> None:
         self.title = report.title
         if report.status != "graded":
-            problem = f"{NOT_GRADED[report.status]}. {one_line(report.message)}"
+            problem = f"{NOT_GRADED[report.status]}. {clipped(report.message)}"
             self.rows.append(Row(name, link, report.status, None, [], problem))
             return
         overview = overview_of(report)

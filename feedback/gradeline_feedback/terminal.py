@@ -30,11 +30,15 @@ def scores_to_terminal(scores: ScoreTable) -> RenderableType:
     table.add_column("Submission", overflow="fold")
     for column in scores.columns:
         table.add_column(text(column), justify="right", overflow="fold")
-    problems: list[RenderableType] = []
+    # A fault of the assignment meets every submission, and is worth reading once.
+    affected: dict[str, list[str]] = {}
     for row in scores.rows:
         table.add_row(text(row.name), *map(text, row.figures or [row.status.replace("_", " ")]))
         if row.problem:
-            problems += [BLANK, text(row.name, "bold red"), Indented(text(row.problem), 2)]
+            affected.setdefault(row.problem, []).append(row.name)
+    problems: list[RenderableType] = []
+    for problem, names in affected.items():
+        problems += [BLANK, text(", ".join(names), "bold red"), Indented(text(problem), 2)]
     return Group(text(scores.title, "bold"), BLANK, table, *problems, BLANK, text(scores.summary))
 
 
