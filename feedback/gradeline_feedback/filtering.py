@@ -14,7 +14,7 @@ from .report import Report, ShownAttachment, ShownStep, ShownTest
 
 MAX_HINTS = 3
 GRADER_ERROR_FOR_STUDENTS = (
-    "Something went wrong in the grader. It isn't your fault, and it didn't cost you an attempt. "
+    "It isn't your fault, and it didn't cost you an attempt. "
     "Try again later, or ask your course's staff."
 )
 

@@ -124,11 +124,12 @@ def _notes(report: Report) -> Iterator[tuple[str, int, Note]]:
                 label = f"{one_line(test.name)} {VERDICTS[test.status].lower()} here"
                 yield frame.file, frame.line, Note("bad", label, gist(test.message))
         for finding in step.findings:
+            is_error = finding.severity == "error"
             note = Note(
                 SEVERITIES[finding.severity],
-                "Error" if finding.severity == "error" else step.title,
+                "Error" if is_error else step.title,
                 one_line(finding.message),
                 finding.explanation,
-                finding.rule,
+                "" if is_error else finding.rule,
             )
             yield finding.file, finding.line or 0, note
