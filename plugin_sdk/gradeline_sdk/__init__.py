@@ -19,7 +19,7 @@ from .context import Context
 from .errors import GraderError, ToolFailure
 from .files import Files, decode, digest, matches, under
 from .host import Host, Project
-from .program import Program, Programs
+from .program import MEMORY_MB, Program, Programs, declared_toolchain
 from .results import (
     Attachment,
     Counter,
@@ -38,6 +38,8 @@ from .results import (
     share_left,
     share_passed,
 )
+from .rules import rules_step
+from .rules.survey import Construct, Routine, Survey
 from .standard import standard_steps
 from .standard.language import Build, Language, Review, StyleOptions
 from .steps import Hooks, Options, Step, hookimpl, step
@@ -46,6 +48,7 @@ from .suite import SuiteOptions, SuiteRun, run_suite
 
 __all__ = [
     "JARS",
+    "MEMORY_MB",
     "TOOLCHAIN",
     "WORK",
     "Attachment",
@@ -53,6 +56,7 @@ __all__ = [
     "Build",
     "Command",
     "Completed",
+    "Construct",
     "Context",
     "Counter",
     "Ending",
@@ -78,22 +82,26 @@ __all__ = [
     "Project",
     "Result",
     "Review",
+    "Routine",
     "Source",
     "Step",
     "StepResult",
     "StyleOptions",
     "SuiteOptions",
     "SuiteRun",
+    "Survey",
     "TestResult",
     "ToolFailure",
     "Toolchain",
     "Verdict",
     "Visibility",
+    "declared_toolchain",
     "decode",
     "digest",
     "explain_stop",
     "hookimpl",
     "matches",
+    "rules_step",
     "run_suite",
     "share_left",
     "share_passed",

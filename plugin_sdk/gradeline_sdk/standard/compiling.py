@@ -3,6 +3,7 @@
 from typing import Any
 
 from ..context import Context
+from ..program import Programs
 from ..results import Outcome
 from ..steps import Options, Step
 from .language import Language
@@ -13,6 +14,8 @@ def compile_step(language: Language[Any, Any, Any]) -> Step[Any]:
     def run(context: Context, options: Options) -> Outcome:
         build = language.compile(context, context.project, options)
         context.publish(build)
+        found = tuple(language.programs(context, context.project, build)) if build.usable else ()
+        context.publish(Programs(found=found, compiled=bool(found) or not build.broken))
         whole = [path for path in build.sources if path not in build.broken]
         errors = sum(finding.severity == "error" for finding in build.findings)
         if errors:
@@ -30,6 +33,6 @@ def compile_step(language: Language[Any, Any, Any]) -> Step[Any]:
         description="Compiles the submission. Its fraction is the share of files that compile.",
         options=language.compile_options,
         run=run,
-        publishes=(language.build_type,),
+        publishes=(language.build_type, Programs),
         prepare=lambda context, _: language.prepare_compiler(context),
     )

@@ -1,5 +1,6 @@
 """What a language supplies in order to get the five standard steps."""
 
+from collections.abc import Iterable
 from typing import Protocol, TypeVar
 
 from pydantic import Field
@@ -8,6 +9,7 @@ from ..base import Frozen
 from ..context import Context
 from ..files import Files, matches
 from ..host import Project
+from ..program import Program
 from ..results import FileCoverage, Finding
 from ..steps import Options
 from ..suite import SuiteOptions, SuiteRun
@@ -76,6 +78,9 @@ class Language(Protocol[Built, Compiling, Styling]):
 
     def rebuild(self, context: Context, project: Project, like: Built) -> Built:
         """Compiles another project, such as the model, with the options of an earlier build."""
+
+    def programs(self, context: Context, project: Project, build: Built) -> Iterable[Program]:
+        """The likeliest first. Every chain pays for this, so leave slow work to their `setup`."""
 
     def student_tests(self, context: Context, build: Built, options: SuiteOptions) -> SuiteRun:
         """Runs the author's own tests, keeping their coverage in the run's data."""

@@ -8,6 +8,7 @@ from . import jvm
 from .build import CompileOptions, JavaBuild, compile_project
 from .coverage import coverage
 from .junit import student_tests
+from .programs import programs
 from .reference import reference_tests
 from .style import JavaStyleOptions, review
 from .text import SOURCES
@@ -21,6 +22,7 @@ class Java:
     style_options = JavaStyleOptions
 
     compile = staticmethod(compile_project)
+    programs = staticmethod(programs)
     student_tests = staticmethod(student_tests)
     coverage = staticmethod(coverage)
     reference_tests = staticmethod(reference_tests)
