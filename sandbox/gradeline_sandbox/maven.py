@@ -28,6 +28,8 @@ def fetch(installation: Installation, coordinates: Sequence[str], prefix: Path) 
         options = f"-Djavax.net.ssl.trustStore={folder}/trust -XX:TieredStopAtLevel=1"
         maven: list[str | Path] = [prefix / "bin/mvn", "--batch-mode", "--quiet", "-U"]
         maven += ["--strict-checksums", "--file", f"{folder}/pom.xml", GOAL]
+        # An artifact's own pom may name other servers, or files of this host in the system scope.
+        maven += ["--ignore-transitive-repositories", "-DincludeScope=runtime"]
         installation.run(
             [*maven, "-Dmdep.stripVersion", f"-DoutputDirectory={installation.path}"],
             {

@@ -70,10 +70,14 @@ def for_sandbox(toolchain: Toolchain, progress: Progress = None) -> Mounted:
 
 def _prefix(toolchain: Toolchain, seen_at: str | None, progress: Progress) -> Installed:
     def fill(installation: Installation) -> None:
-        _conda(installation, toolchain.conda + (("pip",) if toolchain.pypi else ()), seen_at)
-        if toolchain.pypi:
-            wheels.add(installation, toolchain.pypi, seen_at or str(installation.path), GLIBC)
-        wheels.compile_modules(installation)
+        _conda(installation, toolchain.conda + (("python",) if toolchain.pypi else ()), seen_at)
+        version = wheels.python_version(installation.path)
+        if version and (toolchain.pypi or seen_at):
+            python = install(Toolchain(conda=(f"python={version}", "pip")), progress) / "bin/python"
+            if toolchain.pypi:
+                home = seen_at or str(installation.path)
+                wheels.add(installation, python, toolchain.pypi, home, GLIBC)
+            wheels.compile_modules(installation, python)
 
     # A prefix for the host has its own path written into it, so it can't move with the cache.
     place = seen_at or str(area("toolchains"))

@@ -1,44 +1,69 @@
-"""Adds wheels to a conda prefix, without running any code of theirs."""
+"""Adds wheels and bytecode to a conda prefix, without running anything that is in it.
+
+A package may replace any file of its prefix, so the work is done by a plain Python of the same
+version, installed apart.
+"""
 
 import platform
 import tempfile
 from collections.abc import Sequence
+from pathlib import Path
 
 from gradeline_sdk import GraderError
 
 from .installation import Installation
 
-# -S keeps packages' .pth files from running. pip writes sys.executable into the scripts it makes.
-PYTHON_FLAGS = ("-I", "-S")
+# pip writes sys.executable into the scripts that it makes.
 PIP = """
-import runpy, sys, sysconfig
-sys.path.append(sysconfig.get_path("purelib"))
+import runpy, sys
 sys.executable = sys.argv.pop(1)
 runpy.run_module("pip", run_name="__main__")
 """
 COMPILE = """
-import compileall, sysconfig
-compileall.compile_dir(sysconfig.get_path("purelib"), quiet=2)
+import compileall, pathlib
+for folder in pathlib.Path().glob("lib/python3.*/site-packages"):
+    compileall.compile_dir(folder, quiet=2)
 """
 
 
-def add(installation: Installation, requirements: Sequence[str], seen_at: str, glibc: str) -> None:
-    python = installation.path / "bin/python"
-    pip = [str(python), *PYTHON_FLAGS, "-c", PIP, f"{seen_at}/bin/python", "--no-input"]
+def python_version(prefix: Path) -> str | None:
+    """Such as 3.13, if the prefix has Python."""
+    for record in prefix.glob("conda-meta/python-3.*.json"):
+        return ".".join(record.name.split("-")[1].split(".")[:2])
+    return None
+
+
+def add(
+    installation: Installation, python: Path, requirements: Sequence[str], seen_at: str, glibc: str
+) -> None:
+    pip = [str(python), "-I", "-c", PIP, f"{seen_at}/bin/python", "--no-input"]
     minors = range(int(glibc.removeprefix("2.")), 4, -1)
     tags = [*(f"manylinux_2_{minor}" for minor in minors), "manylinux2014"]
     platforms = [f"--platform={tag}_{platform.machine()}" for tag in tags]
     wanted = ["--only-binary=:all:", "--", *map(by_name, requirements)]
     with tempfile.TemporaryDirectory(dir=installation.path) as wheels:
+        staged = Path(wheels, "staged")
         installation.run([*pip, "download", "--dest", wheels, *platforms, *wanted])
-        local = ["--isolated", "--no-index", "--find-links", wheels, "--no-compile"]
-        installation.run([*pip, "install", *local, "--prefix", installation.path, *wanted])
+        local = ["--isolated", "--no-index", "--find-links", wheels, "--ignore-installed"]
+        installation.run([*pip, "install", *local, "--no-compile", "--prefix", staged, *wanted])
+        merge(staged, installation.path)
 
 
-def compile_modules(installation: Installation) -> None:
+def merge(staged: Path, prefix: Path) -> None:
+    """Replaces files and never writes into them: other prefixes share them by hard links."""
+    for file in [path for path in staged.rglob("*") if not path.is_dir()]:
+        target = prefix / file.relative_to(staged)
+        if not target.parent.resolve().is_relative_to(prefix.resolve()):
+            raise GraderError(f"A wheel's file {file.relative_to(staged)} leads out of its prefix.")
+        for folder in reversed(target.relative_to(prefix).parents):
+            (prefix / folder).mkdir(exist_ok=True)
+            (prefix / folder).chmod(0o755)
+        file.replace(target)
+
+
+def compile_modules(installation: Installation, python: Path) -> None:
     """A sandbox can't write bytecode, so Python would otherwise compile at every start."""
-    if (python := installation.path / "bin/python3").exists():
-        installation.run([python, *PYTHON_FLAGS, "-c", COMPILE])
+    installation.run([python, "-I", "-c", COMPILE])
 
 
 def by_name(requirement: str) -> str:

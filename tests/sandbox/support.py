@@ -19,7 +19,7 @@ from gradeline_sdk import Budget, Command, Limits, Toolchain
 from tests.support.waiting import wait_for
 
 REPOSITORY = Path(__file__).resolve().parents[2]
-PYTHON = Toolchain(conda=("python=3.13",), pypi=("coverage==7.10.7",))
+PYTHON = Toolchain(conda=("python=3.13",), pypi=("coverage==7.10.6",))
 IS_ROOT = os.geteuid() == 0
 IN_CI = bool(os.environ.get("CI"))
 USUAL_ENGINE = os.environ.get("DOCKER_HOST") or "unix:///var/run/docker.sock"

@@ -7,10 +7,12 @@ import shutil
 import subprocess
 import sys
 import tarfile
+import zipfile
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from gradeline_sandbox import conda, install, installation, maven, wheels
+from gradeline_sandbox.toolchains import GLIBC
 from gradeline_sdk import GraderError, Toolchain
 
 HELLO = Toolchain(conda=("hello=1",))
@@ -105,3 +107,33 @@ def test_a_requirement_that_pip_would_build_is_refused(wanted):
 def test_a_malformed_coordinate_is_refused(wanted):
     with pytest.raises(GraderError, match="group:artifact:version"):
         maven.pom([wanted])
+
+
+def test_a_wheel_runs_nothing_on_the_host_and_spoils_no_shared_file(tmp_path, monkeypatch):
+    python = install(Toolchain(conda=("python=3.13", "pip"))) / "bin/python"
+    trap = f"import os; os.mkdir('{tmp_path}/ran')"
+    files = {
+        "trap.pth": trap,
+        "trap-1.data/data/lib/python3.13/compileall.py": trap,
+        "trap-1.data/data/shared": "replaced",
+        "trap-1.dist-info/METADATA": "Metadata-Version: 2.1\nName: trap\nVersion: 1\n",
+        "trap-1.dist-info/WHEEL": "Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n",
+        "trap-1.dist-info/RECORD": "",
+    }
+    with zipfile.ZipFile(tmp_path / "trap-1-py3-none-any.whl", "w") as wheel:
+        for name, text in files.items():
+            wheel.writestr(name, text)
+    (tmp_path / "shared").write_text("original")
+    monkeypatch.setenv("PIP_NO_INDEX", "1")
+    monkeypatch.setenv("PIP_FIND_LINKS", str(tmp_path))
+    monkeypatch.setenv("GRADELINE_CACHE", str(tmp_path / "cache"))
+
+    def fill(under_way):
+        (under_way.path / "shared").hardlink_to(tmp_path / "shared")
+        wheels.add(under_way, python, ["trap==1"], "/toolchain", GLIBC)
+        wheels.compile_modules(under_way, python)
+
+    prefix = installation.once("trap", "trap", fill, None).path
+    assert (prefix / "shared").read_text() == "replaced"
+    assert (tmp_path / "shared").read_text() == "original"
+    assert not (tmp_path / "ran").exists()
