@@ -33,6 +33,8 @@ def enter(page, demo, role):
 
 
 def score_on(page):
+    report = page.locator(".report").inner_text()
+    assert page.locator(".report-score b").count(), report
     return float(page.locator(".report-score b").inner_text())
 
 
@@ -51,7 +53,7 @@ def test_a_student_signs_in_drops_a_zip_and_reads_the_report(demo, open_page, tm
 
     score = score_on(page)
     assert 0 < score < 60
-    expect(page.locator(".report .is-uncovered code").first).to_contain_text(re.compile(r"\w"))
+    expect(page.locator(".report .line.uncovered code").first).to_contain_text(re.compile(r"\w"))
     page.get_by_role("link", name="Your submissions").click()
     expect(page.get_by_role("region", name="Submissions")).to_contain_text(f"{score:g} / 100")
 
