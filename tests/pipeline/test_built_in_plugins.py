@@ -37,10 +37,12 @@ def examples_of(plugin):
 
 
 def graded(grader, example, files, plugins=()):
-    """The example's first sample upload, or else its solution."""
-    upload = min((example / "samples").glob("*"), default=example / "solution")
+    """Grades the example's solution, with the changes of its first sample laid over it."""
+    solution = example / "solution"
+    sample = min((example / "samples").glob("*"), default=solution)
+    upload = list(dict(read_path(solution) + read_path(sample)).items())
     assignment = read_assignment(files, plugins)
-    result = grader.grade(assignment, read_upload(read_path(upload), assignment), replenish=False)
+    result = grader.grade(assignment, read_upload(upload, assignment), replenish=False)
     assert result.status == "graded", result.message
     return result.model_dump(exclude={"steps": {"__all__": {"use"}}})
 

@@ -259,6 +259,13 @@ def test_a_broken_archive_is_not_passed_over_if_the_student_chose_it():
     assert "tests.rar is a RAR" in rejection({"Meter.java": CODE, "tests.rar": b"Rar!\x1a\x07\0"})
 
 
+def test_all_missing_files_are_named_at_once():
+    assert rejection(BOTH, replace(METER, required=("Coin.java", "Meter.java", "Lot.java"))) == (
+        "Your upload has no file named Coin.java or Lot.java. It has Meter.java, MeterTest.java. "
+        "Add Coin.java, Lot.java, and upload again."
+    )
+
+
 def test_only_compiled_files():
     message = rejection({"hw.jar": zipped({"Meter.class": "x"})}, ANY_JAVA)
     assert "no source files of your own (*.java)" in message

@@ -3,7 +3,7 @@
 import re
 from difflib import get_close_matches
 
-from gradeline_sdk import Files, decode, matches
+from gradeline_sdk import Files, decode
 
 from ..errors import RejectedUpload
 from .expected import Expected
@@ -40,7 +40,7 @@ def settle_required(tree: Tree, expected: Expected) -> Tree:
                     tree.pop(path, None)
         tree[_respelled(chosen, required)] = tree.pop(chosen)
     if missing:
-        raise RejectedUpload(" ".join(_explain(name, tree, expected) for name in missing))
+        raise RejectedUpload(_explain(missing, tree, expected))
     return tree
 
 
@@ -78,26 +78,31 @@ def _respelled(path: str, required: str) -> str:
     return "/".join([*path.split("/")[:-names], required])
 
 
-def _explain(required: str, tree: Tree, expected: Expected) -> str:
-    problem = f"Your upload has no file named {required}."
+def _explain(missing: list[str], tree: Tree, expected: Expected) -> str:
+    problem = f"Your upload has no file named {' or '.join(missing)}."
+    if clues := list(filter(None, (_clue(required, tree, expected) for required in missing))):
+        return " ".join([problem, *clues])
+    found = f" It has {listing(list(kept(tree)))}." if kept(tree) else ""
+    return f"{problem}{found} Add {listing(missing)}, and upload again."
+
+
+def _clue(required: str, tree: Tree, expected: Expected) -> str | None:
+    """What became of a missing file, if a near miss tells."""
     others = {name_of(other) for other in expected.required} - {name_of(required)}
     near = [
         path for path in sorted(tree) if name_of(path) not in others and _is_near(path, required)
     ]
     if misnamed := [path for path in near if tree[path] is not None]:
         return (
-            f"{problem} It has {listing(misnamed)}. If that is the file, rename it to exactly "
-            f"{required} (your computer may hide the end of the name), and upload again."
+            f"It has {listing(misnamed)}. If that is the file, rename it to exactly {required} "
+            "(your computer may hide the end of the name), and upload again."
         )
     if generated := [path for path in near if name_of(path) != name_of(required)]:
         return (
-            f"{problem} It has {listing(generated)}, which your tools made from it. "
+            f"It has {listing(generated)}, which your tools made from {required}. "
             "Upload the source file that you wrote, not the compiled one."
         )
-    if near and matches(near[0], expected.ignored):
-        return f"{problem} {listing(near)} is in a folder of generated files. Move it out of there."
-    found = f" It has {listing(list(kept(tree)))}." if kept(tree) else ""
-    return f"{problem}{found} Add {required}, and upload again."
+    return f"{listing(near)} is in a folder of generated files. Move it out." if near else None
 
 
 def _is_near(path: str, required: str) -> bool:
