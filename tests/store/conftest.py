@@ -9,12 +9,11 @@ from gradeline_server.supervisor.valkey import valkey_program
 
 from tests.store.namespaces import INSIDE
 from tests.store.support import Class, ScriptedGrader
-from tests.support.fixtures import database_url, postgresql, server, valkey  # noqa: F401
 from tests.support.services import POSTGRESQL
 
 
 @pytest.fixture
-def settings(tmp_path, database_url):  # noqa: F811
+def settings(tmp_path, database_url):
     return Settings(data_dir=tmp_path / "data", database_url=database_url)
 
 

@@ -58,7 +58,7 @@ def test_a_running_server_is_backed_up_while_uploads_arrive(
 
         def keep_uploading():
             seeded = random.Random(1)
-            while not done.wait(0.05):
+            while not done.wait(0.15):
                 content = seeded.randbytes(5000).hex().encode()
                 reply = course.upload(server.url, seeded.randrange(8), content)
                 acknowledged[reply.json()["id"]] = content

@@ -89,7 +89,7 @@ def test_a_last_chance_is_not_spent_beside_another_suspect(course):
 
     def company(deaths):
         slots = Slots(slow_seconds=10)
-        slots.attempts.append(Attempt(Job(deaths=deaths), "token", slow=True))
+        slots.attempts.append(Attempt(Job(deaths=deaths), "token", in_slow_slot=True))
         with course.database.read() as session:
             return sorted(session.scalars(select(Job.deaths).where(slots.wanted())))
 

@@ -50,7 +50,7 @@ def recover(session: Session, lost: ColumnElement[bool]) -> None:
     """Puts the jobs of dead workers back in their places."""
     for job in session.scalars(select(Job).where(~WAITING, lost)).all():
         job.deaths += 1
-        facts = {"job": job.id, "lost_worker": job.worker_name, "deaths": job.deaths}
+        facts = {"job": job.label, "lost_worker": job.worker_name, "deaths": job.deaths}
         log.warning("A job's worker was lost", extra=facts)
         _requeue(session, job)
 

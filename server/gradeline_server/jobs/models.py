@@ -51,6 +51,11 @@ class Job(Base):
     started_at: Mapped[datetime | None]
     lease_until: Mapped[datetime | None]
 
+    @property
+    def label(self) -> str:
+        """Its name in logs. The id would mislead, as SQLite uses it again."""
+        return f"{self.kind} {self.subject_id}"
+
 
 class Heartbeat(Base):
     """A worker's latest sign of life."""

@@ -1,7 +1,8 @@
 """How one worker shares itself, so that long jobs never hold it.
 
 It has a main slot; a passing slot, for fresh jobs while the main one is taking its time; and a
-slow slot. A job that takes too long moves to the slow slot, or goes back to wait for one.
+slow slot. A job that takes too long moves to the slow slot. If that is taken, it stays until a
+fresh job needs its room, and then goes back to the queue to wait for one.
 """
 
 import statistics
@@ -26,7 +27,8 @@ IS_FRESH = and_(~Job.slow, Job.priority == Priority.FRESH)
 class Attempt:
     job: Job
     token: str
-    slow: bool
+    in_slow_slot: bool
+    is_overdue: bool = False
     started: float = field(default_factory=time.monotonic)
     cancel: threading.Event = field(default_factory=threading.Event)
     ended: bool = False
@@ -47,11 +49,11 @@ class Slots:
     @property
     def quick(self) -> list[Attempt]:
         """The attempts in the main and passing slots, oldest first."""
-        return [attempt for attempt in self.attempts if not attempt.slow]
+        return [attempt for attempt in self.attempts if not attempt.in_slow_slot]
 
     @property
     def has_slow(self) -> bool:
-        return any(attempt.slow for attempt in self.attempts)
+        return any(attempt.in_slow_slot for attempt in self.attempts)
 
     @property
     def has_room_for_fresh(self) -> bool:
@@ -69,17 +71,19 @@ class Slots:
         """The jobs for which there is room, if there is any."""
         rooms: list[ColumnElement[bool]] = [] if self.has_slow else [Job.slow == true()]
         if self.has_room_for_fresh:
-            rooms.append(IS_FRESH if self.quick else ~Job.slow)
+            rooms.append(~Job.slow if all(one.is_overdue for one in self.quick) else IS_FRESH)
         return and_(or_(false(), *rooms), self._safe_company()) if rooms else None
 
     def overdue(self) -> Attempt | None:
-        """An attempt that is slow by any measure."""
-        return next((one for one in self.quick if one.age_seconds >= self._slow_seconds), None)
+        """An attempt that has just turned slow, or for which the slow slot has come free."""
+        slow = (one for one in self.quick if one.age_seconds >= self._slow_seconds)
+        return next((one for one in slow if not (one.is_overdue and self.has_slow)), None)
 
     def in_the_way(self) -> Attempt | None:
         """An attempt that should make room if a fresh job waits: it is far slower than usual."""
         usual_seconds = statistics.median_low(self._usual_seconds)
         patience_seconds = max(MIN_PATIENCE_SECONDS, PATIENCE_IN_USUAL_JOBS * usual_seconds)
+        patience_seconds = min(patience_seconds, self._slow_seconds)
         quick = self.quick
         is_stuck = len(quick) > 1 and quick[1].age_seconds >= PASSING_SECONDS
         return quick[0] if is_stuck and quick[0].age_seconds >= patience_seconds else None

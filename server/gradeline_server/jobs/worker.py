@@ -82,8 +82,10 @@ class Worker:
     def _fill_slots(self) -> None:
         slots = self._slots
         slots.clear_ended()
-        if attempt := slots.overdue() or self._holding_up_fresh_job():
-            self._set_aside(attempt)
+        if attempt := slots.overdue():
+            self._set_aside(attempt, stop=False)
+        if attempt := self._holding_up_fresh_job():
+            self._set_aside(attempt, stop=slots.has_slow)
         while (wanted := slots.wanted()) is not None and not self.stopping.is_set():
             self._has_room.clear()
             wanted &= Job.kind.in_(self._handlers)
@@ -106,15 +108,14 @@ class Worker:
                     return attempt
         return None
 
-    def _set_aside(self, attempt: Attempt) -> None:
-        has_to_wait = self._slots.has_slow
+    def _set_aside(self, attempt: Attempt, stop: bool) -> None:
         with self._database.write() as session:
             leases.mark_slow(session, attempt.token)
-            if has_to_wait:
+            if stop:
                 leases.give_back(session, attempt.token)
-        log.info("A slow job made way", extra={"job": attempt.job.id, "stopped": has_to_wait})
-        attempt.slow = True
-        if has_to_wait:
+        log.info("A job is slow", extra={"job": attempt.job.label, "stopped": stop})
+        attempt.is_overdue, attempt.in_slow_slot = True, not self._slots.has_slow
+        if stop:
             attempt.cancel.set()
             self._slots.clear_ended()
 
@@ -128,7 +129,7 @@ class Worker:
                 self._finish(attempt, lambda: handler.run(job, attempt.cancel))
         except Exception as error:
             if not attempt.cancel.is_set():
-                log.exception("A job failed", extra={"job": job.id})
+                log.exception("A job failed", extra={"job": job.label})
                 reason = f"{type(error).__name__}: {error}"
                 self._finish(attempt, lambda: handler.fail(job, reason))
         finally:
@@ -149,7 +150,7 @@ class Worker:
                 return
             except StorageError as error:
                 cause = error.__cause__ or error
-                log.warning("A job waits for storage: %s", cause, extra={"job": attempt.job.id})
+                log.warning("A job waits for storage: %s", cause, extra={"job": attempt.job.label})
                 time.sleep(POLL_SECONDS)
 
     def _listen(self) -> None:
