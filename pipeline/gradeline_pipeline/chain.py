@@ -110,8 +110,9 @@ class Chain:
 
     def _attempt(self, action: Action, index: int) -> Outcome:
         turn = self._turns[index]
-        step, published = turn.step, partial(self._published, index)
-        turn.host = StepHost(self._workshop, self._assignment, step, self._project, published)
+        step = turn.step
+        lookups = partial(self._published, index), partial(self._published_for_model, index)
+        turn.host = StepHost(self._workshop, self._assignment, step, self._project, *lookups)
         with closing(turn.host) as host:
             if self._abandoned:
                 raise GraderError(CANCELLED)
@@ -122,11 +123,10 @@ class Chain:
     def _blame(self, index: int, failure: ToolFailure) -> Outcome:
         """A tool that fails twice is the submission's fault only if it works on the model."""
         twice = f"A tool failed twice: {_describe(failure)}"
-        if self._assignment.solution is None:
+        if (model := self._for_model()) is None:
             raise GraderError(f"{twice}\nWith no solution/, the fault may be the grader's.")
-        model = self._assignment.project(self._assignment.solution)
         try:
-            Chain(self._workshop, self._assignment, model, self._cancel).rehearse(index)
+            model.rehearse(index)
         except GraderError as fault:
             raise GraderError(f"{twice}\nThe model solution fails too. {fault}") from None
         details = Attachment(
@@ -142,6 +142,25 @@ class Chain:
             if kind in turn.step.description.publishes and kind in self._await(turn).publications:
                 return turn.publications[kind]
         return None
+
+    def _published_for_model(self, index: int, kind: str) -> str | None:
+        publishers = [
+            at for at in range(index) if kind in self._turns[at].step.description.publishes
+        ]
+        if not publishers or (model := self._for_model()) is None:
+            return None
+        try:
+            model.rehearse(publishers[-1])
+        except GraderError as fault:
+            raise GraderError(f"The model solution fails. {fault}") from None
+        return model._published(index, kind)
+
+    def _for_model(self) -> "Chain | None":
+        if (solution := self._assignment.solution) is None:
+            return None
+        return Chain(
+            self._workshop, self._assignment, self._assignment.project(solution), self._cancel
+        )
 
     def _await(self, turn: _Turn) -> _Turn:
         """Waits for an earlier step, and lets another have the core meanwhile."""

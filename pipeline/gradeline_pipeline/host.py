@@ -3,7 +3,7 @@
 import posixpath
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeAlias
 
 from gradeline_sdk import (
     Budget,
@@ -27,6 +27,10 @@ if TYPE_CHECKING:
     from gradeline_sandbox import Sandbox
 
 
+Lookup: TypeAlias = Callable[[str], str | None]
+"""From a kind to the latest value that earlier steps published."""
+
+
 @dataclass(frozen=True)
 class Workshop:
     """What all gradings share."""
@@ -45,11 +49,12 @@ class StepHost:
         assignment: Assignment,
         step: ChainStep,
         project: Project,
-        published: Callable[[str], str | None],
+        published: Lookup,
+        published_for_model: Lookup,
     ) -> None:
         self._sandbox, self._memory = workshop.sandbox, workshop.memory
         self._assignment, self._step, self._project = assignment, step, project
-        self._published = published
+        self._published, self._published_for_model = published, published_for_model
         self.policy = workshop.policy
         self._processes: list[Process] = []
         self._closed = False
@@ -85,6 +90,9 @@ class StepHost:
 
     def published(self, kind: str) -> str | None:
         return self._published(kind)
+
+    def published_for_model(self, kind: str) -> str | None:
+        return self._published_for_model(kind)
 
     def recall(self, key: str) -> str | None:
         return self._memory.recall(self.scope, key)

@@ -162,6 +162,7 @@ def test_a_wrong_option_is_named_with_its_fix(plugin, keys, message):
         ('title = "A”', "line 1 has curly quotes"),
         ('title\u00a0= "“A”"', "line 1 has an invisible character"),
         ('title = "src\\Meter"', "line 1 has a backslash"),
+        (r'title = "a\u0000b"', "`title` should be one line of visible text"),
         ("title = A", "line 1 is not valid TOML: Invalid value: title = A"),
         ('title = "A"\npoints = 7,5', "line 2 is not valid TOML"),
         ("{\\rtf1\\ansi title}", "assignment.toml is not plain text"),

@@ -221,6 +221,20 @@ def test_a_tool_failure_that_may_be_the_graders_is_a_grader_error(grader, files,
     assert cause in result.message and "stack overflow" in result.message
 
 
+@pytest.mark.parametrize(("files", "found"), [(MODEL, '{"text":"model"}'), ({}, "None")])
+def test_a_step_can_have_earlier_steps_run_on_the_model(grader, files, found):
+    def build(context):
+        context.publish(Note(text=context.files["a.code"].decode()))
+        return FULL
+
+    def compare(context):
+        return Outcome(fraction=1, summary=str(context._host.published_for_model("Note")))
+
+    steps = made("build", build, publishes=(Note,)), made("compare", compare), reading("after")
+    _, compared, after = grader.grade(chain(*steps, files=files), FILES).steps
+    assert (compared.summary, after.summary) == (found, "text='mine'")
+
+
 def test_cached_values_persist_for_one_plugin_and_one_assignment(grader):
     def run(context):
         note = context.cached("key", Note, lambda: Note(text=f"{uuid.uuid4()}\r\né" * 2000))

@@ -1,15 +1,23 @@
 """The keys of `assignment.toml` and `rubric.toml`."""
 
+import unicodedata
 from typing import Annotated, Any
 
 from gradeline_sdk import Frozen
-from pydantic import Field
+from pydantic import AfterValidator, Field
 
 MAX_POINTS = 1_000_000
 MAX_STEPS = 100
 
+
+def _one_line(title: str) -> str:
+    if not title.strip() or "Cc" in map(unicodedata.category, title):
+        raise ValueError("should be one line of visible text")
+    return title
+
+
 Points = Annotated[float, Field(ge=0, le=MAX_POINTS)]
-Title = Annotated[str, Field(min_length=1, max_length=200)]
+Title = Annotated[str, Field(min_length=1, max_length=200), AfterValidator(_one_line)]
 
 
 class AssignmentKeys(Frozen):
