@@ -1,0 +1,1 @@
+"""Times Gradeline against graders that start their tools afresh for each submission."""
