@@ -61,5 +61,11 @@
       <artifactId>gson</artifactId>
       <version>2.13.2</version>
     </dependency>
+    <!-- Checkstyle would bring a newer one, which lacks classes that PMD needs. -->
+    <dependency>
+      <groupId>net.sf.saxon</groupId>
+      <artifactId>Saxon-HE</artifactId>
+      <version>12.10</version>
+    </dependency>
   </dependencies>
 </project>
