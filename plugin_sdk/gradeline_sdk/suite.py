@@ -18,7 +18,7 @@ from .commands import Budget, Command, Ending, Limit, Process
 from .context import Context
 from .errors import ToolFailure
 from .files import Files
-from .results import Frame, TestResult, Verdict
+from .results import Finding, Frame, TestResult, Verdict
 from .steps import Options
 from .stops import explain_stop
 
@@ -68,6 +68,8 @@ class SuiteRun(Frozen):
     tests: dict[str, TestResult] = Field(default_factory=dict)
     """By id."""
     data: tuple[str, ...] = ()
+    findings: tuple[Finding, ...] = ()
+    """What the run showed of single lines. They are as secret as the step's tests."""
 
 
 def run_suite(
@@ -200,8 +202,17 @@ class _Suite:
             "before this one could finish. Mend the tests that timed out first."
         )
 
+    def stands_for_more(self, id: str, end: Event) -> bool:
+        """Whether a class or a generator of tests went wrong in a way that none of them shows."""
+        if end.status == Verdict.PASSED:
+            return False
+        inside = [it for it in self.planned if it.startswith(f"{id}/")]
+        if inside and "/" not in id:
+            return False
+        ends = (self.finished[it] for it in inside if it in self.finished)
+        return id not in self.finished or all(it.message != end.message for it in ends)
+
     def run(self) -> SuiteRun:
-        parents = {id[:at] for id in self.planned for at, mark in enumerate(id) if mark == "/"}
         unreached = (
             Event(event="finished", message="This test was never reached.")
             if self.complete
@@ -210,7 +221,7 @@ class _Suite:
         tests = {}
         for id, test in self.planned.items():
             end = self.finished.get(id, unreached)
-            if test.expands and (end.status == Verdict.PASSED or id in parents):
+            if test.expands and not self.stands_for_more(id, end):
                 continue
             tests[id] = TestResult(
                 **test.model_dump(include={"name", "group", "hint", "weight"}),

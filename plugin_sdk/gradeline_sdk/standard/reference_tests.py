@@ -43,7 +43,8 @@ def reference_tests_step(language: Language[Any, Any, Any]) -> Step[ReferenceOpt
         if not build.usable:
             return NOT_COMPILED.model_copy(update={"visibility": options.visibility})
         files = context.assignment_files(options.tests)
-        found = language.reference_tests(context, context.project, build, files, options).tests
+        suite = language.reference_tests(context, context.project, build, files, options)
+        found = suite.tests
         if context.model is None:
             listed = _expanded(listed, found)
         tests = tuple(_judge(id, test, found, options) for id, test in listed.items())
@@ -51,6 +52,7 @@ def reference_tests_step(language: Language[Any, Any, Any]) -> Step[ReferenceOpt
             fraction=share_passed(tests),
             summary=tally(tests),
             tests=tests,
+            findings=suite.findings,
             visibility=options.visibility,
         )
 

@@ -37,7 +37,9 @@ def student_tests_step(language: Language[Any, Any, Any]) -> Step[SuiteOptions]:
             summary = "No tests of your own were found. Write some, and upload them with your code."
         if len(own) < len(tests):
             summary += " The tests that came with the assignment are shown too, but don't count."
-        return Outcome(fraction=share_passed(tests), summary=summary, tests=tests)
+        return Outcome(
+            fraction=share_passed(tests), summary=summary, tests=tests, findings=suite.findings
+        )
 
     return Step(
         name=f"{language.prefix}.student-tests",
