@@ -15,9 +15,10 @@ from .commands import (
     Process,
     Toolchain,
 )
+from .comparing import Comparer, difference
 from .context import Context
 from .errors import GraderError, ToolFailure
-from .files import Files, decode, digest, matches, under
+from .files import Files, as_utf8, decode, digest, matches, under
 from .host import Host, Project
 from .program import MEMORY_MB, Program, Programs, declared_toolchain
 from .results import (
@@ -40,8 +41,10 @@ from .results import (
 )
 from .rules import rules_step
 from .rules.survey import Construct, Routine, Survey
+from .runs import Runs, set_up
 from .standard import standard_steps
 from .standard.language import Build, Language, Review, StyleOptions
+from .standard.shared import NOT_COMPILED, tally
 from .steps import Hooks, Options, Step, hookimpl, step
 from .stops import explain_stop
 from .suite import SuiteOptions, SuiteRun, run_suite
@@ -49,12 +52,14 @@ from .suite import SuiteOptions, SuiteRun, run_suite
 __all__ = [
     "JARS",
     "MEMORY_MB",
+    "NOT_COMPILED",
     "TOOLCHAIN",
     "WORK",
     "Attachment",
     "Budget",
     "Build",
     "Command",
+    "Comparer",
     "Completed",
     "Construct",
     "Context",
@@ -83,6 +88,7 @@ __all__ = [
     "Result",
     "Review",
     "Routine",
+    "Runs",
     "Source",
     "Step",
     "StepResult",
@@ -95,17 +101,21 @@ __all__ = [
     "Toolchain",
     "Verdict",
     "Visibility",
+    "as_utf8",
     "declared_toolchain",
     "decode",
+    "difference",
     "digest",
     "explain_stop",
     "hookimpl",
     "matches",
     "rules_step",
     "run_suite",
+    "set_up",
     "share_left",
     "share_passed",
     "standard_steps",
     "step",
+    "tally",
     "under",
 ]

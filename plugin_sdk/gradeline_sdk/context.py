@@ -57,6 +57,11 @@ class Context:
         found = self._host.published(kind.__name__)
         return None if found is None else kind.model_validate_json(found)
 
+    def find_for_model(self, kind: type[Data]) -> Data | None:
+        """The same for the model solution. It runs the earlier steps on that, so cache its use."""
+        found = self._host.published_for_model(kind.__name__)
+        return None if found is None else kind.model_validate_json(found)
+
     def cached(self, key: str, kind: type[Data], compute: Callable[[], Data]) -> Data:
         """Computes a value once for all submissions to this version of the assignment."""
         key = f"{kind.__name__}:{key}"

@@ -18,6 +18,11 @@ def decode(content: bytes) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
+def as_utf8(content: bytes) -> bytes:
+    """A text file as UTF-8 with LF line ends. Any other file stays as it is."""
+    return decode(content).encode() if chardet.detect(content)["encoding"] else content
+
+
 def matches(path: str, patterns: Iterable[str]) -> bool:
     """Whether a pattern fits the path or one of its folders, at any depth and in any case."""
     padded = f"/{path.lower()}/"

@@ -38,6 +38,9 @@ class Host(Protocol):
     def published(self, kind: str) -> str | None:
         """Waits for the earlier steps that may publish this kind, and gives the latest value."""
 
+    def published_for_model(self, kind: str) -> str | None:
+        """The same, from a run of the earlier steps on the model solution, if there is one."""
+
     def recall(self, key: str) -> str | None:
         """Reads from a cache that is private to this plugin's code and this assignment's files."""
 

@@ -4,6 +4,8 @@ from collections.abc import Iterable, Iterator
 
 from .survey import Construct, Survey
 
+RECURSION = {"kind": "recursion", "names": ("recursion",), "own": False}
+
 
 class Calls:
     def __init__(self, survey: Survey) -> None:
@@ -30,4 +32,4 @@ class Calls:
                 if call.calls not in reach:
                     reach[call.calls] = self.reached(call.calls)
                 if call.inside in reach[call.calls]:
-                    yield call.model_copy(update={"kind": "recursion", "own": False})
+                    yield call.model_copy(update=RECURSION)

@@ -18,16 +18,17 @@ class Item(NamedTuple):
 
     kind: Kind
     pattern: str
+    allowed: tuple[str, ...]
 
     def name_in(self, construct: Construct) -> str | None:
         """The construct's name that this item fits."""
         if construct.kind != self.kind:
             return None
-        if self.kind == "import":
-            patterns = (self.pattern.removesuffix(".*"), f"{self.pattern}.*")
-            fits = (n for n in construct.names if any(fnmatchcase(n, it) for it in patterns))
-            return next(fits, None)
-        return next((name for name in construct.names if _ends_with(name, self.pattern)), None)
+        fits = _is_within if self.kind == "import" else _ends_with
+        if any(fits(name, pattern) for name in construct.names for pattern in self.allowed):
+            return None
+        names = construct.names if "*" in self.pattern else construct.names + construct.implied
+        return next((name for name in names if fits(name, self.pattern)), None)
 
     def describe(self, name: str) -> str:
         match self.kind:
@@ -49,7 +50,7 @@ class Checker:
         self._constructs = (*survey.constructs, *recursions)
 
     def findings(self, rule: Rule) -> list[Finding]:
-        """None if the rule is kept. A rule about code that isn't there is not kept."""
+        """Empty if the rule is kept. A rule about code that isn't there is not kept."""
         files = [path for path in self._survey.files if matches(path, [rule.in_file or "*"])]
         if not files:
             what = f"`{rule.in_file}`" if rule.in_file else "Your code"
@@ -80,6 +81,10 @@ def _ends_with(name: str, pattern: str) -> bool:
     return fnmatchcase(name, pattern) or fnmatchcase(name, f"*.{pattern}")
 
 
+def _is_within(name: str, package: str) -> bool:
+    return fnmatchcase(f"{name}.", f"{package.removesuffix('.*')}.*")
+
+
 def _items(rule: Rule) -> list[Item]:
     named: dict[Kind, tuple[str, ...]] = {
         "class": rule.classes,
@@ -89,7 +94,7 @@ def _items(rule: Rule) -> list[Item]:
         "recursion": ("*",) if rule.recursion else (),
         "definition": rule.definitions if isinstance(rule, Requirement) else (),
     }
-    return [Item(kind, pattern) for kind, patterns in named.items() for pattern in patterns]
+    return [Item(kind, it, rule.allow) for kind, patterns in named.items() for it in patterns]
 
 
 def _where(rule: Rule) -> str:

@@ -20,6 +20,8 @@ class Rule(Options):
     """Any loop, or loops with these keywords, such as `while`."""
     recursion: bool = False
     """A method that calls itself, directly or through others."""
+    allow: tuple[Name, ...] = ()
+    """Exceptions to what the patterns in `classes`, `methods` and `imports` fit."""
     in_file: Name | None = None
     """A pattern for the files that the rule is about. By default, all but the student's tests."""
     in_method: Name | None = None

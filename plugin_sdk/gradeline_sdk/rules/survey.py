@@ -26,7 +26,9 @@ class Construct(Frozen):
 
     kind: Kind
     names: tuple[str, ...]
-    """Every qualified name that it goes by, such as inherited ones. A loop's is its keyword."""
+    """Every qualified name that it goes by. A loop's is its keyword."""
+    implied: tuple[str, ...] = ()
+    """Names that it only has by inheritance or inference. No pattern with `*` fits these."""
     file: str
     line: int
     inside: str = ""
