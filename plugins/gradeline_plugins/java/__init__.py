@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from gradeline_sdk import Context, Project, Step, SuiteOptions, hookimpl, standard_steps
+from gradeline_sdk import Context, Project, Step, SuiteOptions, hookimpl, rules_step, standard_steps
 
 from . import jvm
 from .build import CompileOptions, JavaBuild, compile_project
@@ -11,6 +11,7 @@ from .junit import student_tests
 from .programs import programs
 from .reference import reference_tests
 from .style import JavaStyleOptions, review
+from .survey import survey
 from .text import SOURCES
 
 
@@ -43,4 +44,4 @@ class Java:
 
 @hookimpl
 def gradeline_steps() -> list[Step[Any]]:
-    return standard_steps(Java())
+    return [*standard_steps(Java()), rules_step(Java.prefix, JavaBuild, survey)]

@@ -107,7 +107,7 @@ def run_classes(
         "units": test_classes,
         "classes": code,
         "libraries": [f"{jvm.LIBRARIES}/{path}" for path in jvm.libraries(context)],
-        "resources": [f"{WORK}/{folder}" for folder in _resource_folders(build, files)],
+        "resources": [f"{WORK}/{folder}" for folder in resource_folders(build, files)],
         "isolated": isolated,
         "stateful": stateful,
     }
@@ -116,7 +116,7 @@ def run_classes(
     return SuiteRun(tests=tests, data=run.data)
 
 
-def _resource_folders(build: JavaBuild, files: Files) -> list[str]:
+def resource_folders(build: JavaBuild, files: Files) -> list[str]:
     """Where an IDE or Maven would have put files on the class path from."""
     folders = {""}
     for name, facts in build.classes.items():

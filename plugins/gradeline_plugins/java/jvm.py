@@ -39,9 +39,11 @@ EVERY_JVM = (
     *("-XX:ActiveProcessorCount=2", "-Djava.awt.headless=true", "-Duser.timezone=UTC"),
     *("-Duser.language=en", "-Duser.country=US", "-Dfile.encoding=UTF-8"),
 )
+TESTED_CODE = ("-ea", "-XX:-OmitStackTraceInFastThrow", "-Xss8m")
 RUNNER = (
     *EVERY_JVM,
-    *("-ea", "-XX:CompileThresholdScaling=10", "-XX:-OmitStackTraceInFastThrow", "-Xss8m"),
+    *TESTED_CODE,
+    "-XX:CompileThresholdScaling=10",
     # Either would let tested code read the runner's memory.
     *("--sun-misc-unsafe-memory-access=deny", "--illegal-native-access=deny"),
     *("-XX:+EnableDynamicAgentLoading", "-cp", ":".join(RUNNER_PATH)),
@@ -53,6 +55,8 @@ SERVICE = (
 )
 SERVICE_LIMITS = Limits(memory_mb=1536, disk_mb=256)
 JVM_OVERHEAD_MB = 256
+THREADS = 1280
+"""Exercises in concurrency start a thousand."""
 IDLE_REHEARSALS = 15
 
 
@@ -72,8 +76,13 @@ def runner(context: Context, options: SuiteOptions) -> Command:
     return Command(
         argv=(*RUNNER, "-XX:AOTCache=/mnt/aot/cache", f"-Xmx{options.memory_mb}m", *main),
         mounts=mounts,
-        limits=Limits(memory_mb=options.memory_mb + JVM_OVERHEAD_MB),
+        limits=Limits(memory_mb=options.memory_mb + JVM_OVERHEAD_MB, processes=THREADS),
     )
+
+
+def harness(context: Context) -> Folder:
+    compiling = Command(argv=("bash", "build.sh"), limits=SERVICE_LIMITS)
+    return context.build(compiling, _harness_files())
 
 
 def libraries(context: Context) -> Files:
@@ -90,8 +99,7 @@ def unit(id: str, class_name: str, *, vintage: bool, shared: bool) -> JsonValue:
 
 def _mounts(context: Context, jvm: Iterable[str], training: Iterable[str]) -> dict[str, Folder]:
     """The harness, and an AOT cache. A build's key covers the JDK, the jars and these flags."""
-    compiling = Command(argv=("bash", "build.sh"), limits=SERVICE_LIMITS)
-    mounts = {"harness": context.build(compiling, _harness_files())}
+    mounts = {"harness": harness(context)}
     argv = (*jvm, "-XX:AOTCacheOutput=out/cache", *training)
     limits = Limits(memory_mb=3072, disk_mb=512)
     return {**mounts, "aot": context.build(Command(argv=argv, mounts=mounts, limits=limits), {})}

@@ -1,6 +1,8 @@
 # Compiles the harness into out/. The sandbox has bash and coreutils, and the jars in /jars.
 set -e
-for part in api runner tools sample; do
+mkdir -p classes/runner/META-INF/services
+echo gradeline.runner.Gate >classes/runner/META-INF/services/org.junit.jupiter.api.extension.Extension
+for part in api runner programs tools sample; do
   javac -nowarn -g -XDstringConcat=inline -cp '/jars/*:out/api.jar' -d "classes/$part" "$part"/*.java
   jar --create --file "out/$part.jar" -C "classes/$part" .
 done

@@ -39,6 +39,7 @@ public final class Service {
             case "compile" -> Javac.compile(JSON.fromJson(request, Javac.Request.class));
             case "locate" -> Javac.locate(JSON.fromJson(request, Javac.Request.class));
             case "outline" -> Outline.of(JSON.fromJson(request, Javac.Request.class));
+            case "survey" -> Survey.of(JSON.fromJson(request, Javac.Request.class));
             case "instrument" -> Jacoco.instrument(JSON.fromJson(request, Jacoco.Request.class));
             case "analyse" -> Jacoco.analyse(JSON.fromJson(request, Jacoco.Request.class));
             case "review" -> Review.of(JSON.fromJson(request, Review.Request.class));
