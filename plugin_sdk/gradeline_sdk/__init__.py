@@ -21,6 +21,8 @@ from .errors import GraderError, ToolFailure
 from .files import Files, as_utf8, decode, digest, matches, under
 from .host import Host, Project
 from .program import MEMORY_MB, Program, Programs, declared_toolchain
+from .reports import ReportFormat, read_report
+from .reports.report import ToolReport, UnreadableReport, reported_file
 from .results import (
     Attachment,
     Counter,
@@ -45,6 +47,8 @@ from .runs import Runs, set_up
 from .standard import standard_steps
 from .standard.language import Build, Language, Review, StyleOptions
 from .standard.shared import NOT_COMPILED, tally
+from .standard.student_tests import CoverageOptions, coverage_outcome
+from .standard.style import priced
 from .steps import Hooks, Options, Step, hookimpl, step
 from .stops import explain_stop
 from .suite import SuiteOptions, SuiteRun, run_suite
@@ -64,6 +68,7 @@ __all__ = [
     "Construct",
     "Context",
     "Counter",
+    "CoverageOptions",
     "Ending",
     "Factor",
     "FileCoverage",
@@ -85,6 +90,7 @@ __all__ = [
     "Program",
     "Programs",
     "Project",
+    "ReportFormat",
     "Result",
     "Review",
     "Routine",
@@ -98,10 +104,13 @@ __all__ = [
     "Survey",
     "TestResult",
     "ToolFailure",
+    "ToolReport",
     "Toolchain",
+    "UnreadableReport",
     "Verdict",
     "Visibility",
     "as_utf8",
+    "coverage_outcome",
     "declared_toolchain",
     "decode",
     "difference",
@@ -109,6 +118,9 @@ __all__ = [
     "explain_stop",
     "hookimpl",
     "matches",
+    "priced",
+    "read_report",
+    "reported_file",
     "rules_step",
     "run_suite",
     "set_up",

@@ -1,5 +1,6 @@
 """The steps `PREFIX.student-tests` and `PREFIX.coverage`, which measure a student's own tests."""
 
+from collections.abc import Iterable
 from typing import Any, Literal
 
 from pydantic import Field
@@ -59,16 +60,7 @@ def coverage_step(language: Language[Any, Any, Any]) -> Step[CoverageOptions]:
         if not (build := usable_build(context, language.build_type)):
             return NOT_COMPILED
         measured = language.coverage(context, build, context.find(SuiteRun) or SuiteRun())
-        files = tuple(file for file in measured if options.counts(file.file))
-        metric = options.metric if _sum(files, options.metric).total else "line"
-        counter = _sum(files, metric)
-        if not counter.total:
-            return Outcome(fraction=0, summary="None of your files has code that counts here.")
-        percent = 100 * counter.covered / counter.total
-        summary = f"Your tests ran {counter.covered} of {counter.total} {PLURALS[metric]}."
-        if options.goal < 100:
-            summary += f" The goal is {options.goal:g}%."
-        return Outcome(fraction=min(percent / options.goal, 1), summary=summary, coverage=files)
+        return coverage_outcome(measured, options)
 
     return Step(
         name=f"{language.prefix}.coverage",
@@ -79,6 +71,19 @@ def coverage_step(language: Language[Any, Any, Any]) -> Step[CoverageOptions]:
         factor=Factor.COMPLETENESS,
         needs=(language.build_type, SuiteRun),
     )
+
+
+def coverage_outcome(measured: Iterable[FileCoverage], options: CoverageOptions) -> Outcome:
+    files = tuple(file for file in measured if options.counts(file.file))
+    metric = options.metric if _sum(files, options.metric).total else "line"
+    counter = _sum(files, metric)
+    if not counter.total:
+        return Outcome(fraction=0, summary="None of your files has code that counts here.")
+    percent = 100 * counter.covered / counter.total
+    summary = f"Your tests ran {counter.covered} of {counter.total} {PLURALS[metric]}."
+    if options.goal < 100:
+        summary += f" The goal is {options.goal:g}%."
+    return Outcome(fraction=min(percent / options.goal, 1), summary=summary, coverage=files)
 
 
 def _sum(files: tuple[FileCoverage, ...], metric: str) -> Counter:

@@ -26,7 +26,7 @@ def style_step(language: Language[Any, Any, Any]) -> Step[Any]:
         ordered = sorted(review.findings, key=lambda it: (it.file, it.line or 0, it.column or 0))
         findings = (
             *(_unreadable(path, files) for path in review.unreadable),
-            *(_priced(finding, options) for finding in ordered),
+            *(priced(finding, options) for finding in ordered),
         )
         summary = f"{count(len(findings), 'finding')}." if findings else "No findings."
         return Outcome(fraction=share_left(findings), summary=summary, findings=findings)
@@ -42,7 +42,7 @@ def style_step(language: Language[Any, Any, Any]) -> Step[Any]:
     )
 
 
-def _priced(finding: Finding, options: StyleOptions) -> Finding:
+def priced(finding: Finding, options: StyleOptions) -> Finding:
     own = options.rules.get(finding.rule, RuleCost()).model_dump(exclude_none=True)
     cost = options.model_copy(update=own)
     shares = {"deduction": cost.deduction_percent / 100, "cap": cost.cap_percent / 100}
