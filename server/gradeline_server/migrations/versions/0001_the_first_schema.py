@@ -16,6 +16,13 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("digest", name=op.f("pk_blobs")),
     )
     op.create_table(
+        "checked_plugins",
+        sa.Column("digest", sa.String(length=64), nullable=False),
+        sa.Column("files_digest", sa.String(length=64), nullable=False),
+        sa.Column("description_json", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("digest", name=op.f("pk_checked_plugins")),
+    )
+    op.create_table(
         "courses",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("title", sa.String(length=200), nullable=False),
@@ -32,6 +39,7 @@ def upgrade() -> None:
         sa.Column("seen_at", sa.DateTime(timezone=True), nullable=False),
         sa.Column("alive_until", sa.DateTime(timezone=True), nullable=False),
         sa.Column("prepared_version_ids", sa.JSON(), nullable=False),
+        sa.Column("unprepared", sa.JSON(), nullable=False),
         sa.PrimaryKeyConstraint("worker_name", name=op.f("pk_heartbeats")),
     )
     op.create_table(
@@ -165,6 +173,15 @@ def upgrade() -> None:
         batch_op.create_index(batch_op.f("ix_members_user_id"), ["user_id"], unique=False)
 
     op.create_table(
+        "plugins",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("course_id", sa.Integer(), nullable=False),
+        sa.Column("name", sa.String(length=40), nullable=False),
+        sa.ForeignKeyConstraint(["course_id"], ["courses.id"], name=op.f("fk_plugins_course_id")),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_plugins")),
+        sa.UniqueConstraint("course_id", "name", name=op.f("uq_plugins_course_id_name")),
+    )
+    op.create_table(
         "sign_ins",
         sa.Column("secret_hash", sa.String(length=64), nullable=False),
         sa.Column("user_id", sa.Integer(), nullable=False),
@@ -184,15 +201,53 @@ def upgrade() -> None:
         sa.Column("files_digest", sa.String(length=64), nullable=False),
         sa.Column("title", sa.Text(), nullable=False),
         sa.Column("max_score", sa.Double(), nullable=False),
+        sa.Column("author_id", sa.Integer(), nullable=True),
         sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
         sa.ForeignKeyConstraint(
             ["assignment_id"], ["assignments.id"], name=op.f("fk_assignment_versions_assignment_id")
+        ),
+        sa.ForeignKeyConstraint(
+            ["author_id"], ["users.id"], name=op.f("fk_assignment_versions_author_id")
         ),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_assignment_versions")),
         sa.UniqueConstraint(
             "assignment_id", "number", name=op.f("uq_assignment_versions_assignment_id_number")
         ),
     )
+    op.create_table(
+        "plugin_shares",
+        sa.Column("course_id", sa.Integer(), nullable=False),
+        sa.Column("plugin_id", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["course_id"], ["courses.id"], name=op.f("fk_plugin_shares_course_id")
+        ),
+        sa.ForeignKeyConstraint(
+            ["plugin_id"], ["plugins.id"], name=op.f("fk_plugin_shares_plugin_id")
+        ),
+        sa.PrimaryKeyConstraint("course_id", "plugin_id", name=op.f("pk_plugin_shares")),
+    )
+    op.create_table(
+        "plugin_versions",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("plugin_id", sa.Integer(), nullable=False),
+        sa.Column("label", sa.String(length=40), nullable=False),
+        sa.Column("digest", sa.String(length=64), nullable=False),
+        sa.Column("upload_digest", sa.String(length=64), nullable=False),
+        sa.Column("published", sa.Boolean(), nullable=False),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["digest"], ["checked_plugins.digest"], name=op.f("fk_plugin_versions_digest")
+        ),
+        sa.ForeignKeyConstraint(
+            ["plugin_id"], ["plugins.id"], name=op.f("fk_plugin_versions_plugin_id")
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_plugin_versions")),
+        sa.UniqueConstraint("plugin_id", "label", name=op.f("uq_plugin_versions_plugin_id_label")),
+        sqlite_autoincrement=True,
+    )
+    with op.batch_alter_table("plugin_versions", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_plugin_versions_digest"), ["digest"], unique=False)
+
     op.create_table(
         "teams",
         sa.Column("id", sa.Integer(), nullable=False),
@@ -206,6 +261,55 @@ def upgrade() -> None:
         batch_op.create_index(batch_op.f("ix_teams_assignment_id"), ["assignment_id"], unique=False)
 
     op.create_table(
+        "plugin_checks",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("course_id", sa.Integer(), nullable=False),
+        sa.Column("actor_id", sa.Integer(), nullable=True),
+        sa.Column("title", sa.Text(), nullable=False),
+        sa.Column("files_digest", sa.String(length=64), nullable=False),
+        sa.Column("upload_digest", sa.String(length=64), nullable=True),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("status", sa.String(length=20), nullable=False),
+        sa.Column("error", sa.Text(), nullable=False),
+        sa.Column("plugin_version_id", sa.Integer(), nullable=True),
+        sa.ForeignKeyConstraint(["actor_id"], ["users.id"], name=op.f("fk_plugin_checks_actor_id")),
+        sa.ForeignKeyConstraint(
+            ["course_id"], ["courses.id"], name=op.f("fk_plugin_checks_course_id")
+        ),
+        sa.ForeignKeyConstraint(
+            ["plugin_version_id"],
+            ["plugin_versions.id"],
+            name=op.f("fk_plugin_checks_plugin_version_id"),
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_plugin_checks")),
+    )
+    with op.batch_alter_table("plugin_checks", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_plugin_checks_course_id"), ["course_id"], unique=False)
+
+    op.create_table(
+        "plugin_pins",
+        sa.Column("assignment_version_id", sa.Integer(), nullable=False),
+        sa.Column("plugin_version_id", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["assignment_version_id"],
+            ["assignment_versions.id"],
+            name=op.f("fk_plugin_pins_assignment_version_id"),
+        ),
+        sa.ForeignKeyConstraint(
+            ["plugin_version_id"],
+            ["plugin_versions.id"],
+            name=op.f("fk_plugin_pins_plugin_version_id"),
+        ),
+        sa.PrimaryKeyConstraint(
+            "assignment_version_id", "plugin_version_id", name=op.f("pk_plugin_pins")
+        ),
+    )
+    with op.batch_alter_table("plugin_pins", schema=None) as batch_op:
+        batch_op.create_index(
+            batch_op.f("ix_plugin_pins_plugin_version_id"), ["plugin_version_id"], unique=False
+        )
+
+    op.create_table(
         "submissions",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("assignment_id", sa.Integer(), nullable=False),
@@ -216,6 +320,7 @@ def upgrade() -> None:
         sa.Column("upload_digest", sa.String(length=64), nullable=False),
         sa.Column("files_digest", sa.String(length=64), nullable=False),
         sa.Column("current_result_id", sa.Integer(), nullable=True),
+        sa.Column("graded_version_id", sa.Integer(), nullable=True),
         sa.ForeignKeyConstraint(
             ["assignment_id"], ["assignments.id"], name=op.f("fk_submissions_assignment_id")
         ),
@@ -226,6 +331,11 @@ def upgrade() -> None:
             use_alter=True,
         ),
         sa.ForeignKeyConstraint(
+            ["graded_version_id"],
+            ["assignment_versions.id"],
+            name=op.f("fk_submissions_graded_version_id"),
+        ),
+        sa.ForeignKeyConstraint(
             ["submitter_id"], ["users.id"], name=op.f("fk_submissions_submitter_id")
         ),
         sa.ForeignKeyConstraint(["team_id"], ["teams.id"], name=op.f("fk_submissions_team_id")),
@@ -233,6 +343,11 @@ def upgrade() -> None:
         sa.UniqueConstraint("team_id", "number", name=op.f("uq_submissions_team_id_number")),
     )
     with op.batch_alter_table("submissions", schema=None) as batch_op:
+        batch_op.create_index(
+            batch_op.f("ix_submissions_assignment_id_graded_version_id"),
+            ["assignment_id", "graded_version_id"],
+            unique=False,
+        )
         batch_op.create_index(
             batch_op.f("ix_submissions_assignment_id_id"), ["assignment_id", "id"], unique=False
         )
