@@ -6,7 +6,10 @@ from .assignments.formats import Rubric
 from .assignments.reader import read_assignment, read_upload
 from .errors import InvalidAssignment, InvalidPlugin, RejectedUpload
 from .grader import Grader
-from .plugins.checking import check_plugin, unpack_plugin
+from .plugins.checking import check_plugin, own_plugins, read_plugin_manifest, unpack_plugin
+from .plugins.installed import installed_plugins
+from .plugins.manifest import Manifest
+from .plugins.plugin import Plugin
 from .plugins.uploaded import PluginDescription, UploadedPlugin
 from .policy import PackageRule, Policy
 from .uploads.limits import (
@@ -29,15 +32,20 @@ __all__ = [
     "Grader",
     "InvalidAssignment",
     "InvalidPlugin",
+    "Manifest",
     "PackageRule",
+    "Plugin",
     "PluginDescription",
     "Policy",
     "RejectedUpload",
     "Rubric",
     "UploadedPlugin",
     "check_plugin",
+    "installed_plugins",
+    "own_plugins",
     "read_assignment",
     "read_path",
+    "read_plugin_manifest",
     "read_upload",
     "unpack_assignment",
     "unpack_plugin",

@@ -19,12 +19,20 @@ class Grader:
     """Owns a sandbox and its warm processes. Many threads may use one at once."""
 
     def __init__(
-        self, progress: Callable[[str], None] | None = None, policy: Policy | None = None
+        self,
+        progress: Callable[[str], None] | None = None,
+        policy: Policy | Callable[[], Policy] | None = None,
     ) -> None:
+        """A function for the `policy` is asked anew for each grading."""
         # Only grading needs the sandbox, and the web process only reads.
         from gradeline_sandbox import Sandbox
 
-        self._workshop = Workshop(Sandbox(progress), Memory(), policy or Policy())
+        self._sandbox, self._memory = Sandbox(progress), Memory()
+        self._policy = policy or Policy()
+
+    def _workshop(self) -> Workshop:
+        policy = self._policy() if callable(self._policy) else self._policy
+        return Workshop(self._sandbox, self._memory, policy)
 
     def __enter__(self) -> Self:
         return self
@@ -33,7 +41,7 @@ class Grader:
         self.close()
 
     def close(self) -> None:
-        self._workshop.sandbox.close()
+        self._sandbox.close()
 
     def prepare(self, assignment: Assignment, wait: bool = False) -> None:
         """Installs, builds and starts what the steps need. Raises GraderError if it can't.
@@ -41,11 +49,11 @@ class Grader:
         With `wait`, it returns only once the warm processes are ready.
         """
         try:
-            Chain(self._workshop, assignment, assignment.project({})).prepare()
+            Chain(self._workshop(), assignment, assignment.project({})).prepare()
         finally:
-            self._workshop.sandbox.replenish()
+            self._sandbox.replenish()
         if wait:
-            self._workshop.sandbox.wait_warm()
+            self._sandbox.wait_warm()
 
     def grade(
         self,
@@ -68,7 +76,7 @@ class Grader:
             points=assignment.points,
         )
         try:
-            steps = Chain(self._workshop, assignment, project, cancel).grade()
+            steps = Chain(self._workshop(), assignment, project, cancel).grade()
         except GraderError as error:
             steps = ()
             found: dict[str, object] = {"message": str(error).encode(errors="replace").decode()}
@@ -83,5 +91,5 @@ class Grader:
         sources = shown_sources(project.own, steps, assignment.expected)
         others = tuple(sorted(files.keys() - {source.path for source in sources}))
         if replenish:
-            self._workshop.sandbox.replenish()
+            self._sandbox.replenish()
         return result.model_copy(update={**found, "sources": sources, "other_files": others})

@@ -4,13 +4,15 @@ import threading
 from contextlib import contextmanager
 
 from gradeline_server.jobs.grading import Grading
+from gradeline_server.jobs.kinds import feature_handlers
 from gradeline_server.jobs.worker import Worker
 from gradeline_server.submissions.services import GRADE
 
 
 @contextmanager
 def working(database, settings, grader, name="worker"):
-    worker = Worker(database, settings, name, {GRADE: Grading(database, grader)})
+    handlers = {GRADE: Grading(database, grader), **feature_handlers(database, grader)}
+    worker = Worker(database, settings, name, handlers)
     thread = threading.Thread(target=worker.run, daemon=True)
     thread.start()
     try:

@@ -17,7 +17,7 @@ from ..uploads.tree import Uploads, folder_with, unpack_folder
 from .catalog import check_prefixes
 from .guard import Guard
 from .guest import GuestChannel, exempt_packages, guest_command
-from .manifest import MANIFEST, read_manifest, read_toolchain
+from .manifest import MANIFEST, Manifest, read_manifest, read_toolchain
 from .plugin import Plugin
 from .uploaded import PluginDescription, UploadedPlugin
 
@@ -37,16 +37,8 @@ def unpack_plugin(uploads: Uploads) -> Files:
     return {MANIFEST if path.lower() == MANIFEST else path: data for path, data in files.items()}
 
 
-def check_plugin(
-    files: Files, policy: Policy | None = None, progress: Progress = None
-) -> PluginDescription:
-    """Installs the plugin's packages and imports it, in a sandbox. Raises InvalidPlugin.
-
-    Raises SandboxUnavailable if this machine has no sandbox.
-    """
-    from gradeline_sandbox import SandboxUnavailable
-
-    policy = policy or Policy()
+def read_plugin_manifest(files: Files, policy: Policy) -> Manifest:
+    """The part of `check_plugin` that needs no sandbox. Raises InvalidPlugin."""
     for name in (MANIFEST, "__init__.py"):
         if name not in files:
             raise InvalidPlugin(f"There is no {name}. A plugin has {MANIFEST} and __init__.py.")
@@ -57,6 +49,24 @@ def check_plugin(
     toolchain = read_toolchain(manifest.toolchain, files.__getitem__)
     try:
         policy.check_packages(toolchain, exempt_packages())
+    except GraderError as error:
+        raise InvalidPlugin(str(error)) from None
+    return manifest
+
+
+def check_plugin(
+    files: Files, policy: Policy | None = None, progress: Progress = None
+) -> PluginDescription:
+    """Installs the plugin's packages and imports it, in a sandbox. Raises InvalidPlugin.
+
+    Raises SandboxUnavailable if this machine has no sandbox.
+    """
+    from gradeline_sandbox import SandboxUnavailable
+
+    policy = policy or Policy()
+    manifest = read_plugin_manifest(files, policy)
+    toolchain = read_toolchain(manifest.toolchain, files.__getitem__)
+    try:
         offer = _offer(files, toolchain, policy, progress)
     except SandboxUnavailable:
         raise
@@ -76,18 +86,28 @@ def folder_plugins(
     described = {
         plugin.digest: plugin.description for plugin in given if isinstance(plugin, UploadedPlugin)
     }
-    folder = under(files, "plugins")
     plugins = []
+    for path, code in own_plugins(files).items():
+        try:
+            description = described.get(digest(code)) or check_plugin(code, policy, progress)
+        except InvalidPlugin as error:
+            raise InvalidPlugin(f"{path}: {error}") from None
+        plugins.append(UploadedPlugin(description, code))
+    return plugins
+
+
+def own_plugins(files: Files) -> dict[str, Files]:
+    """The files of each plugin in an assignment's `plugins/`, by its path. Raises InvalidPlugin."""
+    folder = under(files, "plugins")
+    plugins = {}
     for name in sorted(
         {path.partition("/")[0] for path in folder if "/" in path or path.lower().endswith(".zip")}
     ):
+        uploads = [file for file in folder.items() if file[0].partition("/")[0] == name]
         try:
-            uploads = [file for file in folder.items() if file[0].partition("/")[0] == name]
-            code = unpack_plugin(uploads)
-            description = described.get(digest(code)) or check_plugin(code, policy, progress)
+            plugins[f"plugins/{name}"] = unpack_plugin(uploads)
         except InvalidPlugin as error:
             raise InvalidPlugin(f"plugins/{name}: {error}") from None
-        plugins.append(UploadedPlugin(description, code))
     return plugins
 
 

@@ -47,6 +47,10 @@ class Plugin(ABC):
     def options(self, use: str) -> type[BaseModel]:
         """The model that checks a step's options."""
 
+    def schema(self, use: str) -> dict[str, Any]:
+        """The JSON Schema of a step's options."""
+        return self.options(use).model_json_schema()
+
     @abstractmethod
     def perform(
         self, action: Action, use: str, options: Mapping[str, Any], host: GraderHost

@@ -54,8 +54,11 @@ class UploadedPlugin(Plugin):
 
     def options(self, use: str) -> type[BaseModel]:
         if use not in self._models:
-            self._models[use] = model_of(self.description.offer.options[self.steps[use].name])
+            self._models[use] = model_of(self.schema(use))
         return self._models[use]
+
+    def schema(self, use: str) -> dict[str, Any]:
+        return self.description.offer.options[self.steps[use].name]
 
     def perform(
         self, action: Action, use: str, options: Mapping[str, Any], host: GraderHost

@@ -60,7 +60,7 @@ def list_assignments(course: Course) -> Listing[AssignmentReply]:
 @routes.upload("/api/courses/<id:course>/assignments", INSTRUCTORS)
 def create_assignment(course: Course, fields: AssignmentFields) -> Created:
     """Publishes a zipped assignment folder. It is open at once."""
-    folder = uploaded_folder(uploads())
+    folder = uploaded_folder(site().database, course.id, uploads(), actor_id=visit().user.id)
     assignment = services.add_assignment(
         site().database, course.id, folder, fields.due_at, actor_id=visit().user.id
     )

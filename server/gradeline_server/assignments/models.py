@@ -21,6 +21,7 @@ class AssignmentVersion(Base):
     files_digest: Mapped[str] = mapped_column(String(64))
     title: Mapped[str] = mapped_column(Text)
     max_score: Mapped[float]
+    author_id: Mapped[int | None] = mapped_column(ForeignKey("users.id"))
     created_at: Mapped[datetime]
 
 

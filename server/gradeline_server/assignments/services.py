@@ -1,5 +1,6 @@
 """Publishing an assignment, and changing its files, its deadline and what it shows."""
 
+from collections.abc import Callable
 from datetime import datetime
 
 from sqlalchemy import Select, select
@@ -9,6 +10,7 @@ from .. import blobs
 from ..audit.services import Kind, record
 from ..courses.models import Course
 from ..database import Database, utc_now
+from ..plugins.pins import Pins, add_pins, pins_of, stored_pins
 from ..times import format_time
 from .folders import Folder
 from .models import Assignment, AssignmentVersion
@@ -26,28 +28,42 @@ def add_assignment(
     due_at: datetime | None = None,
     *,
     actor_id: int | None,
+    first: Callable[[Session], None] | None = None,
 ) -> Assignment:
-    packed = blobs.pack_files(folder.files)
+    """`first` runs in the same write, and undoes it by raising."""
+    packed, pins = blobs.pack_files(folder.files), pins_of(folder)
     with database.write() as session:
+        if first:
+            first(session)
         assignment = Assignment(course=session.get_one(Course, course_id))
         session.add(assignment)
         session.flush()
-        _add_version(session, assignment, 1, folder, packed, actor_id)
+        _add_version(session, assignment, 1, folder, packed, pins, actor_id)
         set_deadline(session, assignment.id, due_at, actor_id=actor_id)
     return assignment
 
 
 def add_version(
-    database: Database, assignment_id: int, folder: Folder, *, actor_id: int | None
+    database: Database,
+    assignment_id: int,
+    folder: Folder,
+    *,
+    actor_id: int | None,
+    first: Callable[[Session], None] | None = None,
 ) -> bool:
-    """Makes these files the current version. False if they are that already."""
-    packed = blobs.pack_files(folder.files)
+    """Makes these files and pins the current version. False if they are that already.
+
+    `first` runs in the same write, and undoes it by raising.
+    """
+    packed, pins = blobs.pack_files(folder.files), pins_of(folder)
     with database.write() as session:
+        if first:
+            first(session)
         assignment = session.get_one(Assignment, assignment_id)
         current = assignment.current_version
-        if current.files_digest == packed.digest:
+        if current.files_digest == packed.digest and stored_pins(session, current.id) == pins:
             return False
-        _add_version(session, assignment, current.number + 1, folder, packed, actor_id)
+        _add_version(session, assignment, current.number + 1, folder, packed, pins, actor_id)
     return True
 
 
@@ -83,6 +99,7 @@ def _add_version(
     number: int,
     folder: Folder,
     packed: blobs.Packed,
+    pins: Pins,
     actor_id: int | None,
 ) -> None:
     blobs.put(session, packed)
@@ -92,6 +109,9 @@ def _add_version(
         files_digest=packed.digest,
         title=folder.title,
         max_score=folder.max_score,
+        author_id=actor_id,
         created_at=utc_now(),
     )
+    session.flush()
+    add_pins(session, assignment.course_id, assignment.current_version.id, pins)
     log(session, assignment, "assignment", f"published version {number}", actor_id)

@@ -4,8 +4,8 @@ from flask import flash, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 from sqlalchemy import select
 
-from .. import blobs
 from ..courses.models import Course
+from ..plugins.pins import portable_files
 from ..web.access import INSTRUCTORS, STAFF, visit
 from ..web.paging import page_of
 from ..web.routes import Routes, Thing
@@ -29,7 +29,9 @@ def add(course: Course) -> ResponseReturnValue:
     form = AssignmentForm()
     if form.accepted():
         with form.refusals_at(form.files):
-            folder = uploaded_folder(uploads())
+            folder = uploaded_folder(
+                site().database, course.id, uploads(), actor_id=visit().user.id
+            )
             assignment = services.add_assignment(
                 site().database, course.id, folder, form.due_at.moment, actor_id=visit().user.id
             )
@@ -67,7 +69,13 @@ def versions(assignment: Assignment) -> ResponseReturnValue:
 def add_version(assignment: Assignment) -> ResponseReturnValue:
     form = FolderForm()
     with form.refusals_at(form.files):
-        folder = uploaded_folder(uploads())
+        folder = uploaded_folder(
+            site().database,
+            assignment.course_id,
+            uploads(),
+            assignment.current_version,
+            actor_id=visit().user.id,
+        )
         if services.add_version(site().database, assignment.id, folder, actor_id=visit().user.id):
             flash(
                 "New uploads now use this version. To apply it to earlier ones, regrade in Scores."
@@ -81,7 +89,7 @@ def add_version(assignment: Assignment) -> ResponseReturnValue:
 @routes.get("/versions/<id:version>/download", STAFF)
 def download(version: AssignmentVersion) -> ResponseReturnValue:
     with reading() as session:
-        files = blobs.get_files(session, version.files_digest)
+        files = portable_files(session, version)
     return zip_download(f"{version.title} v{version.number}", files)
 
 

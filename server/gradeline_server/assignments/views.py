@@ -25,7 +25,7 @@ def past_due(assignment: Assignment) -> bool:
 
 
 def current_folder(assignment: Assignment) -> Folder:
-    return stored_folder(site().database, assignment.current_version.files_digest)
+    return stored_folder(site().database, assignment.current_version)
 
 
 def assignment_page(assignment: Assignment, refusal: str = "") -> str:

@@ -4,17 +4,17 @@ import logging
 import threading
 from collections.abc import Callable
 from datetime import timedelta
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from gradeline_feedback import score_visibility
-from gradeline_pipeline import Assignment as ParsedAssignment
-from gradeline_pipeline import Grader, read_assignment
+from gradeline_pipeline import Grader
 from gradeline_sandbox import cache_dir
 from gradeline_sdk import Result
 from sqlalchemy import bindparam, or_, select
 from sqlalchemy.orm import Session
 
 from .. import blobs
+from ..assignments.folders import runnable_version
 from ..assignments.models import Assignment, AssignmentVersion
 from ..audit.services import record
 from ..database import Database, database_time, utc_now
@@ -51,13 +51,13 @@ class Grading:
     def __init__(self, database: Database, grader: Grader) -> None:
         self._database = database
         self._grader = grader
-        self._assignment = lru_cache(maxsize=32)(self._read_assignment)
+        self._assignment = lru_cache(maxsize=32)(partial(runnable_version, database))
 
     def run(self, job: Job, cancel: threading.Event) -> Save:
         with self._database.read() as session:
             version, files_digest = _subject(session, job)
             files = blobs.get_files(session, files_digest)
-        assignment = self._assignment(version.files_digest)
+        assignment = self._assignment(version.id)
         result = self._grader.grade(assignment, files, cancel=cancel)
         if result.status == "grader_error":
             # If a full disk was the likely cause, the job waits for room and is tried again.
@@ -95,17 +95,13 @@ class Grading:
     def _prepare(self, version: AssignmentVersion) -> None:
         facts = {"assignment": version.assignment_id, "version": version.number}
         try:
-            self._grader.prepare(self._assignment(version.files_digest), wait=True)
+            self._grader.prepare(self._assignment(version.id), wait=True)
         except StorageError:
             raise
         except Exception as error:
             log.warning("An assignment could not be prepared: %s", error, extra=facts)
         else:
             log.info("Prepared an assignment", extra=facts)
-
-    def _read_assignment(self, files_digest: str) -> ParsedAssignment:
-        with self._database.read() as session:
-            return read_assignment(blobs.get_files(session, files_digest))
 
 
 def _subject(session: Session, job: Job) -> tuple[AssignmentVersion, str]:
@@ -152,7 +148,7 @@ def _make_current(session: Session, new: StoredResult) -> None:
             course_id = session.get_one(Assignment, submission.assignment_id).course_id
             text = f"Regrading submission {submission.id} turned {old.score} into {new.score}."
             record(session, "grade", text, actor_id=None, course_id=course_id)
-    submission.current_result_id = new.id
+    submission.current_result_id, submission.graded_version_id = new.id, new.version_id
 
 
 def _log(stored: StoredResult, result: Result) -> None:

@@ -71,3 +71,5 @@ class Heartbeat(Base):
     alive_until: Mapped[datetime]
     prepared_version_ids: Mapped[list[int]] = mapped_column(JSON)
     """The assignment versions that it has got ready ahead of need."""
+    unprepared: Mapped[dict[str, str]] = mapped_column(JSON, default=dict)
+    """Why it could not get others ready, by the version's id."""

@@ -65,7 +65,7 @@ def _data_checks(
     yield _queue(database)
     for version in versions:
         try:
-            steps = stored_folder(database, version.files_digest).steps
+            steps = stored_folder(database, version).steps
             toolchains += [step.plugin.toolchain for step in steps]
         except Refusal:
             fix = "Download it, and publish it again as a new version: the page names the cause."

@@ -15,11 +15,9 @@ def history(assignment: Assignment, user_id: int) -> Select[Submission]:
 
 def outdated(assignment: Assignment) -> Select[Submission]:
     """Those whose result comes from an earlier version."""
-    return (
-        select(Submission)
-        .join(StoredResult, StoredResult.id == Submission.current_result_id)
-        .where(Submission.assignment_id == assignment.id)
-        .where(StoredResult.version_id != assignment.current_version_id)
+    return select(Submission).where(
+        Submission.assignment_id == assignment.id,
+        Submission.graded_version_id < assignment.current_version_id,
     )
 
 

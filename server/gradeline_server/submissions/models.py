@@ -27,7 +27,11 @@ class TeamMember(Base):
 
 class Submission(Base):
     __tablename__ = "submissions"
-    __table_args__ = (UniqueConstraint("team_id", "number"), Index(None, "assignment_id", "id"))
+    __table_args__ = (
+        UniqueConstraint("team_id", "number"),
+        Index(None, "assignment_id", "id"),
+        Index(None, "assignment_id", "graded_version_id"),
+    )
 
     id: Mapped[int] = mapped_column(primary_key=True)
     assignment_id: Mapped[int] = mapped_column(ForeignKey("assignments.id"))
@@ -42,6 +46,8 @@ class Submission(Base):
     files_digest: Mapped[str] = mapped_column(String(64))
     """The files as they are graded, for `blobs.get_files`."""
     current_result_id: Mapped[int | None] = mapped_column(ForeignKey("results.id", use_alter=True))
+    graded_version_id: Mapped[int | None] = mapped_column(ForeignKey("assignment_versions.id"))
+    """The current result's version, repeated here so that an index finds outdated results."""
 
     current_result: Mapped["StoredResult | None"] = relationship(
         foreign_keys=[current_result_id], lazy="joined", viewonly=True

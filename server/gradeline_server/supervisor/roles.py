@@ -60,14 +60,17 @@ def run_worker(settings: Settings, name: str) -> None:
     from gradeline_pipeline import Grader
 
     from ..jobs.grading import Grading
+    from ..jobs.kinds import feature_handlers
     from ..jobs.worker import Worker
+    from ..plugins.policy import current_policy
     from ..submissions.services import GRADE
 
     database = Database(settings)
     gc.freeze()
-    with Grader(progress=log.info) as grader:
+    with Grader(progress=log.info, policy=lambda: current_policy(database)) as grader:
         grading = Grading(database, grader)
-        worker = Worker(database, settings, name, {GRADE: grading})
+        handlers = {GRADE: grading, **feature_handlers(database, grader)}
+        worker = Worker(database, settings, name, handlers)
         # The interrupted thread may hold a lock that stopping needs.
         signal.signal(signal.SIGTERM, lambda *_: threading.Thread(target=worker.stop).start())
         threading.Thread(

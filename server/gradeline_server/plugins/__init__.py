@@ -1,0 +1,1 @@
+"""Instructors' plugins: their checks, their versions, who may use them, and the policy."""
