@@ -37,7 +37,7 @@ class Policy(Frozen):
     conda: PackageRule = PackageRule()
     pypi: PackageRule = PackageRule()
     maven: PackageRule = PackageRule()
-    limits: Limits = Limits(memory_mb=4096, processes=1024, disk_mb=2048)
+    limits: Limits = Limits(memory_mb=4096, processes=2048, disk_mb=2048)
     """The most that any command may ask for."""
     budget: Budget = Budget(cpu_seconds=600, wall_seconds=3600, output_mb=256)
     """The most that an uploaded plugin may allow a command."""

@@ -18,8 +18,10 @@ def compile_step(language: Language[Any, Any, Any]) -> Step[Any]:
         context.publish(Programs(found=found, compiled=bool(found) or not build.broken))
         whole = [path for path in build.sources if path not in build.broken]
         errors = sum(finding.severity == "error" for finding in build.findings)
-        if errors:
-            summary = f"{count(errors, 'error')}. Mend the first one first: it may cause the rest."
+        if errors == 1:
+            summary = "1 error."
+        elif errors:
+            summary = f"{errors} errors. Mend the first one first: it may cause the rest."
         elif not build.usable:
             summary = "There is no code to test. Upload your program together with its tests."
         else:

@@ -49,7 +49,8 @@
     <dependency>
       <groupId>com.puppycrawl.tools</groupId>
       <artifactId>checkstyle</artifactId>
-      <version>14.4.0</version>
+      <!-- Later ones need Saxon 13, and PMD needs Saxon 12. -->
+      <version>14.3.0</version>
     </dependency>
     <dependency>
       <groupId>net.sourceforge.pmd</groupId>
@@ -60,12 +61,6 @@
       <groupId>com.google.code.gson</groupId>
       <artifactId>gson</artifactId>
       <version>2.13.2</version>
-    </dependency>
-    <!-- Checkstyle would bring a newer one, which lacks classes that PMD needs. -->
-    <dependency>
-      <groupId>net.sf.saxon</groupId>
-      <artifactId>Saxon-HE</artifactId>
-      <version>12.10</version>
     </dependency>
   </dependencies>
 </project>
