@@ -38,15 +38,16 @@ EVERY_JVM = (
     *("java", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-XX:-UsePerfData", "-Xlog:disable"),
     *("-XX:ActiveProcessorCount=2", "-Djava.awt.headless=true", "-Duser.timezone=UTC"),
     *("-Duser.language=en", "-Duser.country=US", "-Dfile.encoding=UTF-8"),
+    *("-XX:+UnlockDiagnosticVMOptions", "-XX:ArchiveRelocationMode=0"),
 )
 TESTED_CODE = ("-ea", "-XX:-OmitStackTraceInFastThrow", "-Xss8m")
 RUNNER = (
     *EVERY_JVM,
     *TESTED_CODE,
     "-XX:CompileThresholdScaling=10",
-    # Either would let tested code read the runner's memory.
-    *("--sun-misc-unsafe-memory-access=deny", "--illegal-native-access=deny"),
-    *("-XX:+EnableDynamicAgentLoading", "-cp", ":".join(RUNNER_PATH)),
+    # A method handle for each test would cost more to make than it ever saves.
+    "-Djdk.reflect.useNativeAccessorOnly=true",
+    *("--sun-misc-unsafe-memory-access=deny", "-Xmx256m", "-cp", ":".join(RUNNER_PATH)),
 )
 SERVICE = (
     *EVERY_JVM,

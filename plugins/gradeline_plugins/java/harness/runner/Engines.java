@@ -14,6 +14,7 @@ import org.junit.vintage.engine.VintageTestEngine;
 
 /** JUnit's launchers, set up so that nothing in an upload can configure or extend them. */
 final class Engines {
+    private static final String NATIVE_IMAGE = "org.graalvm.nativeimage.imagecode";
     private static final Map<String, String> SETTINGS = Map.of(
         "junit.jupiter.extensions.autodetection.enabled", "true",
         "junit.jupiter.extensions.autodetection.include", Gate.class.getName(),
@@ -32,7 +33,7 @@ final class Engines {
     }
 
     static TestPlan discover(Launcher launcher, List<? extends DiscoverySelector> selectors) {
-        return launcher.discover(LauncherDiscoveryRequestBuilder.request()
+        return launcher.discover(LauncherDiscoveryRequestBuilder.discoveryRequest()
             .enableImplicitConfigurationParameters(false)
             .configurationParameters(SETTINGS)
             .selectors(selectors)
@@ -48,6 +49,10 @@ final class Engines {
             .enableTestExecutionListenerAutoRegistration(false)
             .addTestEngines(engines)
             .build();
-        return LauncherFactory.openSession(config).getLauncher();
+        // JUnit spends 100 ms on flight recording, unless it believes it is in a native image.
+        System.setProperty(NATIVE_IMAGE, "runtime");
+        Launcher launcher = LauncherFactory.openSession(config).getLauncher();
+        System.clearProperty(NATIVE_IMAGE);
+        return launcher;
     }
 }

@@ -19,11 +19,11 @@ final class Reporter {
 
     final Console console = new Console();
     private final OutputStream channel;
-    private final String token;
+    /** Starts each line, which tells it from what the tested code prints. */
+    String token = "";
 
-    Reporter(OutputStream channel, String token) {
+    Reporter(OutputStream channel) {
         this.channel = channel;
-        this.token = token;
     }
 
     static JsonObject event(String kind, String id) {

@@ -23,19 +23,13 @@ public final class Runner {
         var engines = new Engines();
         for (String rehearsal : rehearsals) {
             JsonObject order = parse(Files.readString(Path.of(rehearsal)));
-            new Suite(order, engines, new Reporter(OutputStream.nullOutputStream(), "")).run();
+            new Suite(order, engines, new Reporter(OutputStream.nullOutputStream())).run();
         }
-        output.write("ready\n".getBytes(StandardCharsets.UTF_8));
-        String line = input.readLine();
-        if (line == null) {
-            return;
-        }
-        JsonObject order = parse(line);
         // Only threads and this stack hold the reporter, so reflection can't reach its token.
-        var reporter = new Reporter(output, order.remove("token").getAsString());
+        var reporter = new Reporter(output);
         Thread main = Thread.currentThread();
-        Runtime.getRuntime().addShutdownHook(new Thread(() -> reporter.interrupted(main)));
-        Thread.ofPlatform().daemon().start(() -> {
+        Thread atExit = new Thread(() -> reporter.interrupted(main));
+        Thread atEndOfInput = new Thread(() -> {
             try {
                 input.read();
             } catch (IOException closed) {
@@ -44,6 +38,16 @@ public final class Runner {
             reporter.interrupted(main);
             Runtime.getRuntime().halt(0);
         });
+        output.write("ready\n".getBytes(StandardCharsets.UTF_8));
+        String line = input.readLine();
+        if (line == null) {
+            return;
+        }
+        JsonObject order = parse(line);
+        reporter.token = order.remove("token").getAsString();
+        Runtime.getRuntime().addShutdownHook(atExit);
+        atEndOfInput.setDaemon(true);
+        atEndOfInput.start();
         new Suite(order, engines, reporter).run();
         Runtime.getRuntime().halt(0);
     }
