@@ -125,6 +125,7 @@ def upgrade() -> None:
         sa.Column("current_version_id", sa.Integer(), nullable=True),
         sa.Column("due_at", sa.DateTime(timezone=True), nullable=True),
         sa.Column("released", sa.Boolean(), nullable=False),
+        sa.Column("on_demand", sa.Boolean(), nullable=False),
         sa.ForeignKeyConstraint(
             ["course_id"], ["courses.id"], name=op.f("fk_assignments_course_id")
         ),
@@ -282,6 +283,7 @@ def upgrade() -> None:
             name=op.f("fk_plugin_checks_plugin_version_id"),
         ),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_plugin_checks")),
+        sqlite_autoincrement=True,
     )
     with op.batch_alter_table("plugin_checks", schema=None) as batch_op:
         batch_op.create_index(batch_op.f("ix_plugin_checks_course_id"), ["course_id"], unique=False)
