@@ -32,7 +32,8 @@ def command(port: int, data: Path | None) -> None:
     """
     from gradeline_server.database import Database
     from gradeline_server.demo import default_data_dir
-    from gradeline_server.demo.services import set_up, wait_until_warm
+    from gradeline_server.demo.services import add_examples_with_plugins, set_up, wait_until_warm
+    from gradeline_server.refusal import Refusal
     from gradeline_server.settings import Settings
     from gradeline_server.supervisor import serve
 
@@ -40,13 +41,25 @@ def command(port: int, data: Path | None) -> None:
         # Not `Settings.load`: no variable may point the demo at a real database.
         settings = Settings(data_dir=data or default_data_dir(), demo=True)
         with settings.exclusive_use(), closing(Database(settings)) as database:
-            featured = set_up(database)
+            ahead = set_up(database)
 
         def announce(url: str) -> None:
             click.echo("Getting the grader ready. The first time, it fetches its tools.", err=True)
             with closing(Database(settings)) as database:
-                wait_until_warm(database, featured, WORKERS)
-            click.echo(f"Gradeline's demo is ready at {url}")
-            click.echo(f"Its data is in {settings.data_dir}. Ctrl-C stops it.")
+                _tell(url, wait_until_warm(database, ahead, WORKERS))
+                click.echo(f"Its data is in {settings.data_dir}. Ctrl-C stops it.")
+                try:
+                    add_examples_with_plugins(database)
+                except Refusal as refusal:
+                    click.echo(f"An example is left out. {refusal}", err=True)
 
         serve(settings, "127.0.0.1", port, WORKERS, announce)
+
+
+def _tell(url: str, failures: dict[str, str]) -> None:
+    for title, why in failures.items():
+        click.echo(f"“{title}” could not be prepared: {why}", err=True)
+    if failures:
+        click.echo(f"Gradeline's demo runs at {url} but can't grade {', '.join(failures)}.")
+    else:
+        click.echo(f"Gradeline's demo is ready at {url}")

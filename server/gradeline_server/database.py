@@ -55,6 +55,11 @@ def utc_now() -> datetime:
     return datetime.now(UTC)
 
 
+def storable(text: str) -> str:
+    """A program's output without what PostgreSQL's text can't hold."""
+    return text.encode(errors="replace").decode().replace("\0", "?")
+
+
 def database_time(session: Session) -> datetime:
     """The one clock that all hosts share."""
     if session.get_bind().dialect.name == "sqlite":

@@ -126,7 +126,7 @@ def test_statistics_show_workers_and_the_queue(course, grader, settings):
         course.submit(1, "hold")
         (state,) = wait_for(lambda: [w for w in read(statistics.workers) if w.running_jobs])
         assert (state.name, state.is_alive) == ("steady", True)
-        worker.pulse.report_prepared([7])
+        worker.pulse.report_prepared({7: None})
         wait_for(lambda: read(lambda s: statistics.prepared_workers(s, [7])) == (1, 1))
     assert read(statistics.workers) == []
     course.submit(1, "b")

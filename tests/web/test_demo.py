@@ -7,12 +7,14 @@ from gradeline_server import blobs
 from gradeline_server.assignments.models import Assignment, AssignmentVersion
 from gradeline_server.database import Database
 from gradeline_server.demo.examples import example_names
-from gradeline_server.demo.services import set_up
+from gradeline_server.demo.services import add_examples_with_plugins, set_up, wait_until_warm
 from gradeline_server.errors import SetupError
+from gradeline_server.jobs.grading import versions_to_prepare
 from gradeline_server.operations.flags import is_demo
 from gradeline_server.settings import Settings
 from sqlalchemy import func, select
 
+from tests.support.workers import working
 from tests.web.support import Browser, World, text_of
 
 
@@ -21,13 +23,17 @@ def enter(app, role, **options):
     return browser, browser.submit("/demo/enter", {"role": role}, **options)
 
 
-def test_the_demo_has_every_example_and_starts_again_on_its_data(make_app):
+def test_the_demo_has_every_example_and_starts_again_on_its_data(make_app, grader):
     app = make_app(demo=True)
     database = app.extensions["gradeline"].database
     featured = set_up(database)
     assert set_up(database) == featured
+    with working(database, app.extensions["gradeline"].settings, grader):
+        add_examples_with_plugins(database)
+        add_examples_with_plugins(database)
     with database.read() as session:
         assert session.scalar(select(func.count(AssignmentVersion.id))) == len(example_names())
+        assert [each.assignment_id for each in versions_to_prepare(session)] == featured
         digest = session.get(Assignment, featured[0]).current_version.files_digest
         assert not any(path.startswith("samples/") for path in blobs.get_files(session, digest))
 
@@ -37,6 +43,16 @@ def test_the_demo_has_every_example_and_starts_again_on_its_data(make_app):
     sample = browser.get(f"/assignments/{featured[0]}/samples/buggy")
     assert "sample.toml" not in zipfile.ZipFile(io.BytesIO(sample.data)).namelist()
     assert enter(app, "admin")[1].status_code == 404
+
+
+def test_the_demo_learns_what_could_not_be_prepared(make_app):
+    site = make_app(demo=True).extensions["gradeline"]
+    ahead = set_up(site.database)
+    with site.database.read() as session:
+        failed, *others = versions_to_prepare(session)
+    with working(site.database, site.settings, None) as worker:
+        worker.pulse.report_prepared({failed.id: "no network"} | {each.id: None for each in others})
+        assert wait_until_warm(site.database, ahead, 1) == {failed.title: "no network"}
 
 
 def test_the_demo_answers_to_no_other_name(make_app):

@@ -25,15 +25,19 @@ def read_assignment(
     plugins: Sequence[Plugin] = (),
     policy: Policy | None = None,
     progress: Progress = None,
+    *,
+    may_check: bool = True,
 ) -> Assignment:
     """Checks an assignment's folder. Raises InvalidAssignment.
 
     It can use the installed plugins, `plugins`, and those in its own `plugins/` folder. The last
-    are checked in a sandbox, under the `policy`, unless they are among `plugins` too.
+    are checked in a sandbox, under the `policy`, unless they are among `plugins` too. Without
+    `may_check` they are refused instead, so that no sandbox is ever started.
     """
     try:
         files = properly_named(folder_with(SETTINGS, files))
-        return _read(files, Catalog(folder_plugins(files, plugins, policy, progress), plugins))
+        own = folder_plugins(files, plugins, policy, progress, may_check)
+        return _read(files, Catalog(own, plugins))
     except (SettingsError, InvalidPlugin, RejectedUpload) as error:
         raise InvalidAssignment(str(error)) from None
 
@@ -70,8 +74,8 @@ def _check_points(points: float | None, steps: Sequence[ChainStep]) -> None:
     feeding = next((step for step in steps if step.factor), None)
     if feeding and points is None:
         raise SettingsError(
-            f"{SETTINGS}: the key `points` is missing. {feeding.use} feeds {feeding.factor}, so "
-            "say above the first [[steps]] what the product of the factors is worth."
+            f"{SETTINGS}: `points` is missing. {feeding.use} feeds {feeding.factor}, so the "
+            "assignment itself needs points: what the product of the factors is worth."
         )
     if points is not None and not feeding:
         raise SettingsError(

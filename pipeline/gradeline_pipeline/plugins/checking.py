@@ -7,6 +7,7 @@ from gradeline_sdk import Budget, Command, Files, GraderError, Toolchain, digest
 from gradeline_sdk.remote.server import serve
 from gradeline_sdk.remote.steps import Offer, Request
 
+from ..assignments.folder import proper_path
 from ..assignments.formats import StepKeys
 from ..errors import InvalidPlugin, RejectedUpload
 from ..memory import Memory
@@ -80,7 +81,11 @@ def check_plugin(
 
 
 def folder_plugins(
-    files: Files, given: Sequence[Plugin], policy: Policy | None, progress: Progress
+    files: Files,
+    given: Sequence[Plugin],
+    policy: Policy | None,
+    progress: Progress,
+    may_check: bool,
 ) -> list[UploadedPlugin]:
     """Those in an assignment's `plugins/`. One that is among `given` is not checked again."""
     described = {
@@ -88,8 +93,10 @@ def folder_plugins(
     }
     plugins = []
     for path, code in own_plugins(files).items():
+        if (description := described.get(digest(code))) is None and not may_check:
+            raise InvalidPlugin(f"{path} has not been checked yet.")
         try:
-            description = described.get(digest(code)) or check_plugin(code, policy, progress)
+            description = description or check_plugin(code, policy, progress)
         except InvalidPlugin as error:
             raise InvalidPlugin(f"{path}: {error}") from None
         plugins.append(UploadedPlugin(description, code))
@@ -98,7 +105,7 @@ def folder_plugins(
 
 def own_plugins(files: Files) -> dict[str, Files]:
     """The files of each plugin in an assignment's `plugins/`, by its path. Raises InvalidPlugin."""
-    folder = under(files, "plugins")
+    folder = under({proper_path(path): data for path, data in files.items()}, "plugins")
     plugins = {}
     for name in sorted(
         {path.partition("/")[0] for path in folder if "/" in path or path.lower().endswith(".zip")}

@@ -70,7 +70,7 @@ def course_folder(
         await_checks(database, course_id, own, actor_id=actor_id)
         with database.read() as session:
             plugins = _in_course(session, course_id, files, pins)
-        return read_assignment(files, plugins)
+        return read_assignment(files, plugins, may_check=False)
 
 
 def available_steps(
@@ -103,7 +103,7 @@ def runnable_folder(database: Database, files_digest: str, pins: Pins) -> Folder
             UploadedPlugin(each.described.description, blobs.get_files(session, each.files_digest))
             for each in pinned
         ]
-    return read_assignment(files, plugins)
+    return read_assignment(files, plugins, may_check=False)
 
 
 def runnable_version(database: Database, version_id: int) -> Folder:
@@ -119,7 +119,7 @@ def _stored_folder(database: Database, version_id: int, files_digest: str) -> Fo
         files = blobs.get_files(session, files_digest)
         pinned = catalog.pinned_versions(session, version_id)
         plugins = _own(session, files) + [each.checked.described for each in pinned]
-    return read_assignment(files, plugins)
+    return read_assignment(files, plugins, may_check=False)
 
 
 def _in_course(session: Session, course_id: int, files: Files, pins: Pins) -> list[Plugin]:
@@ -128,7 +128,7 @@ def _in_course(session: Session, course_id: int, files: Files, pins: Pins) -> li
     pinned.sort(key=lambda each: pins.index(each.digest))
     versions = [*pinned, *catalog.newest_versions(session, course_id)]
     own = _own(session, files)
-    # All own plugins stay, even shadowed ones, or the reader would check those in a sandbox.
+    # All own plugins stay, even shadowed ones, so that the reader says what is wrong with them.
     kept = catalog.unshadowed([*own, *(each.checked.described for each in versions)])
     return own + [plugin for plugin in kept if plugin not in own]
 

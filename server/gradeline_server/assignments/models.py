@@ -37,6 +37,8 @@ class Assignment(Base):
     due_at: Mapped[datetime | None]
     released: Mapped[bool] = mapped_column(default=False)
     """Staff have opened the `after-due` steps by hand."""
+    on_demand: Mapped[bool] = mapped_column(default=False)
+    """Workers install nothing for it until someone has submitted to it."""
 
     course: Mapped[Course] = relationship(lazy="joined", innerjoin=True)
     current_version: Mapped[AssignmentVersion] = relationship(

@@ -1,6 +1,6 @@
 """What a course's members see of its assignments."""
 
-from flask import abort, render_template
+from flask import abort, render_template, url_for
 from flask.typing import ResponseReturnValue
 from gradeline_sdk import under
 
@@ -33,7 +33,9 @@ def assignment_page(assignment: Assignment, refusal: str = "") -> str:
     return render_template(
         "assignments/show.html",
         assignment=assignment,
-        statement=markdown.to_html(folder.statement),
+        statement=markdown.to_html(
+            folder.statement, url_for("assignments.image", assignment=assignment, image="")
+        ),
         required_files=folder.required_files,
         has_starter=bool(under(folder.files, "starter")),
         refusal=refusal,

@@ -1,7 +1,9 @@
 """The job that grades a submission, and getting assignments ready ahead of it."""
 
 import logging
+import math
 import threading
+import time
 from collections.abc import Callable
 from datetime import timedelta
 from functools import lru_cache, partial
@@ -10,16 +12,17 @@ from gradeline_feedback import score_visibility
 from gradeline_pipeline import Grader
 from gradeline_sandbox import cache_dir
 from gradeline_sdk import Result
-from sqlalchemy import bindparam, or_, select
+from sqlalchemy import bindparam, exists, or_, select
 from sqlalchemy.orm import Session
 
 from .. import blobs
 from ..assignments.folders import runnable_version
 from ..assignments.models import Assignment, AssignmentVersion
 from ..audit.services import record
-from ..database import Database, database_time, utc_now
+from ..database import Database, database_time, storable, utc_now
 from ..disk import require_room
 from ..errors import StorageError
+from ..plugins.policy import stored_policy
 from ..submissions.models import StoredResult, Submission
 from .models import Job
 from .worker import POLL_SECONDS, Save
@@ -27,6 +30,8 @@ from .worker import POLL_SECONDS, Save
 log = logging.getLogger(__name__)
 
 PREPARED_ASSIGNMENTS = 6
+RETRY_SECONDS = 600
+MAX_FAILURE_CHARACTERS = 5000
 LATE_WORK_EXPECTED_FOR = timedelta(days=3)
 
 CURRENT_VERSIONS = select(AssignmentVersion).join(
@@ -43,7 +48,8 @@ def versions_to_prepare(session: Session) -> list[AssignmentVersion]:
     """Those of the newest open assignments."""
     due = Assignment.due_at
     is_open = or_(due.is_(None), due > utc_now() - LATE_WORK_EXPECTED_FOR)
-    newest = CURRENT_VERSIONS.where(is_open).order_by(AssignmentVersion.id.desc())
+    is_wanted = ~Assignment.on_demand | exists().where(Submission.assignment_id == Assignment.id)
+    newest = CURRENT_VERSIONS.where(is_open, is_wanted).order_by(AssignmentVersion.id.desc())
     return list(session.scalars(newest.limit(PREPARED_ASSIGNMENTS)))
 
 
@@ -71,28 +77,40 @@ class Grading:
             status="grader_error",
             title=version.title,
             max_score=version.max_score,
-            message=reason.encode(errors="replace").decode(),
+            message=storable(reason),
         )
         return _saving(job, version, result)
 
-    def keep_prepared(self, stopping: threading.Event, report: Callable[[list[int]], None]) -> None:
-        """Prepares the newest open assignments, and each one that is published from then on."""
-        prepared: list[int] = []
+    def keep_prepared(
+        self, stopping: threading.Event, report: Callable[[dict[int, str | None]], None]
+    ) -> None:
+        """Prepares the newest open assignments, and each one that is published from then on.
+
+        It reports why each version failed, or None. A new policy may change either outcome.
+        """
+        outcomes: dict[int, str | None] = {}
+        retry_at: dict[int, float] = {}
+        policy = None
         while not stopping.is_set():
             try:
                 with self._database.read() as session:
-                    versions = versions_to_prepare(session)
-                prepared = [version.id for version in versions if version.id in prepared]
-                if version := next((one for one in versions if one.id not in prepared), None):
-                    self._prepare(version)
-                    prepared = [*prepared, version.id]
-                    report(prepared)
+                    versions, policy_now = versions_to_prepare(session), stored_policy(session)
+                ids = {version.id for version in versions}
+                outcomes = {id: outcomes[id] for id in ids & outcomes.keys()}
+                retry_at = {id: retry_at[id] for id in outcomes.keys() & retry_at.keys()}
+                if policy_now != policy:
+                    policy, retry_at = policy_now, {}
+                due = (one for one in versions if retry_at.get(one.id, 0) <= time.monotonic())
+                if version := next(due, None):
+                    failure = outcomes[version.id] = self._prepare(version)
+                    retry_at[version.id] = time.monotonic() + RETRY_SECONDS if failure else math.inf
+                    report(dict(outcomes))
                     continue
             except StorageError:
                 pass  # The worker's main thread logs it.
             stopping.wait(POLL_SECONDS)
 
-    def _prepare(self, version: AssignmentVersion) -> None:
+    def _prepare(self, version: AssignmentVersion) -> str | None:
         facts = {"assignment": version.assignment_id, "version": version.number}
         try:
             self._grader.prepare(self._assignment(version.id), wait=True)
@@ -100,8 +118,9 @@ class Grading:
             raise
         except Exception as error:
             log.warning("An assignment could not be prepared: %s", error, extra=facts)
-        else:
-            log.info("Prepared an assignment", extra=facts)
+            return storable(str(error) or repr(error))[:MAX_FAILURE_CHARACTERS]
+        log.info("Prepared an assignment", extra=facts)
+        return None
 
 
 def _subject(session: Session, job: Job) -> tuple[AssignmentVersion, str]:

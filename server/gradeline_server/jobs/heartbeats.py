@@ -34,7 +34,7 @@ class Pulse:
             "version": version("gradeline"),
             "started_at": utc_now(),
         }
-        self._prepared_version_ids: list[int] = []
+        self._failures: dict[int, str | None] = {}
         self._due = threading.Event()
         self._is_stopped = False
         self._thread = threading.Thread(target=self._keep_beating, name="pulse", daemon=True)
@@ -45,8 +45,9 @@ class Pulse:
             leases.recover(session, Job.worker_name == self._name)
         self._thread.start()
 
-    def report_prepared(self, version_ids: list[int]) -> None:
-        self._prepared_version_ids = version_ids
+    def report_prepared(self, failures: dict[int, str | None]) -> None:
+        """Why each version could not be prepared, or None for one that is ready."""
+        self._failures = failures
         self._due.set()
 
     def stop(self) -> None:
@@ -81,7 +82,8 @@ class Pulse:
                     **self._facts,
                     seen_at=now,
                     alive_until=now + self._lease,
-                    prepared_version_ids=self._prepared_version_ids,
+                    prepared_version_ids=[id for id, why in self._failures.items() if not why],
+                    unprepared={str(id): why for id, why in self._failures.items() if why},
                 )
             )
         for attempt in attempts:

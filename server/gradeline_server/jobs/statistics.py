@@ -83,6 +83,13 @@ def prepared_workers(session: Session, version_ids: Collection[int]) -> tuple[in
     return sum(set(version_ids) <= set(prepared) for prepared in lists), len(lists)
 
 
+def preparation_failures(session: Session) -> dict[int, str]:
+    """Why a live worker could not prepare a version, by the version's id."""
+    alive = Heartbeat.alive_until > database_time(session)
+    reports = session.scalars(select(Heartbeat.unprepared).where(alive))
+    return {int(id): why for report in reports for id, why in report.items()}
+
+
 def queue_statistics(session: Session, period: timedelta = timedelta(hours=1)) -> QueueStatistics:
     now = database_time(session)
     waiting = dict.fromkeys(Priority, 0)

@@ -53,6 +53,11 @@ def newest_versions(session: Session, course_id: int) -> list[PluginVersion]:
     return list(newest.values())
 
 
+def versions_of(session: Session, course_id: int, plugin_id: int) -> list[PluginVersion]:
+    """Those that the course sees, newest first."""
+    return list(session.scalars(visible_versions(course_id).where(CoursePlugin.id == plugin_id)))
+
+
 def pinned_versions(session: Session, version_id: int) -> list[PluginVersion]:
     pinned = select(PluginVersion).join(Pin).where(Pin.assignment_version_id == version_id)
     return list(session.scalars(pinned.order_by(PluginVersion.id)))
@@ -62,19 +67,16 @@ def usable_versions(
     session: Session, course_id: int, digests: Collection[str]
 ) -> list[PluginVersion]:
     """Those of these that the course sees, or that it pinned while it did."""
-    pinned = (
-        select(PluginVersion)
-        .join(Pin)
-        .join(AssignmentVersion)
-        .join(Assignment, Assignment.id == AssignmentVersion.assignment_id)
-        .where(Assignment.course_id == course_id)
-        .order_by(AssignmentVersion.id.desc())
-    )
     found: dict[str, PluginVersion] = {}
-    for query in (pinned, visible_versions(course_id)) if digests else ():
+    for query in _seen(course_id) if digests else ():
         for version in session.scalars(query.where(PluginVersion.digest.in_(digests))):
             found.setdefault(version.digest, version)
     return list(found.values())
+
+
+def sees(session: Session, course_id: int, version_id: int) -> bool:
+    this = PluginVersion.id == version_id
+    return any(session.scalar(query.where(this).limit(1)) for query in _seen(course_id))
 
 
 def unshadowed(plugins: Iterable[Plugin]) -> list[Plugin]:
@@ -86,3 +88,15 @@ def unshadowed(plugins: Iterable[Plugin]) -> list[Plugin]:
             taken.update(plugin.manifest.offered_prefixes)
             kept.append(plugin)
     return kept
+
+
+def _seen(course_id: int) -> list[Select[PluginVersion]]:
+    pinned = (
+        select(PluginVersion)
+        .join(Pin)
+        .join(AssignmentVersion)
+        .join(Assignment, Assignment.id == AssignmentVersion.assignment_id)
+        .where(Assignment.course_id == course_id)
+        .order_by(AssignmentVersion.id.desc())
+    )
+    return [pinned, visible_versions(course_id)]

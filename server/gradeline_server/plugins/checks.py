@@ -87,7 +87,7 @@ def _queued(session: Session, check: PluginCheck) -> PluginCheck:
     )
     if under_way := session.scalar(same):
         return under_way
-    check.created_at = utc_now()
+    check.created_at, check.plugin_version = utc_now(), None
     session.add(check)
     session.flush()
     if check.actor_id is None:

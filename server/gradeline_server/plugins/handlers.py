@@ -8,7 +8,7 @@ from gradeline_sandbox import cache_dir
 from sqlalchemy.orm import Session
 
 from .. import blobs
-from ..database import Database
+from ..database import Database, storable
 from ..disk import require_room
 from ..jobs.models import Job
 from ..jobs.worker import Handler, Save
@@ -64,7 +64,6 @@ def _refusing(job: Job, error: str) -> Save:
     def save(session: Session) -> None:
         check = session.get_one(PluginCheck, job.subject_id)
         check.status = "refused"
-        # The plugin wrote part of this, and PostgreSQL's text can't hold a NUL.
-        check.error = error.encode(errors="replace").decode().replace("\0", "?")
+        check.error = storable(error)
 
     return save

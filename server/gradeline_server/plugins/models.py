@@ -92,6 +92,7 @@ class PluginCheck(Base):
     """A plugin on its way through a worker's sandbox, and what came of it."""
 
     __tablename__ = "plugin_checks"
+    __table_args__ = ({"sqlite_autoincrement": True},)
 
     id: Mapped[int] = mapped_column(primary_key=True)
     course_id: Mapped[int] = mapped_column(ForeignKey("courses.id"), index=True)
@@ -105,3 +106,5 @@ class PluginCheck(Base):
     """Then `accepted` or `refused`."""
     error: Mapped[str] = mapped_column(Text, default="")
     plugin_version_id: Mapped[int | None] = mapped_column(ForeignKey("plugin_versions.id"))
+
+    plugin_version: Mapped[PluginVersion | None] = relationship(lazy="joined")

@@ -54,9 +54,14 @@ def add_plugin_version(
     return version
 
 
+def is_in_use(session: Session, version_id: int) -> bool:
+    """Earlier versions of assignments count too: results name them, and they can be downloaded."""
+    return bool(session.scalar(select(exists().where(Pin.plugin_version_id == version_id))))
+
+
 def delete_version(session: Session, version_id: int, *, actor_id: int) -> None:
     version = _existing(session, version_id)
-    if session.scalar(select(exists().where(Pin.plugin_version_id == version.id))):
+    if is_in_use(session, version.id):
         raise Refusal(f"{version.title} can't be deleted: a version of an assignment uses it.")
     if version.published:
         raise Refusal(f"{version.title} is published. Ask an administrator to withdraw it first.")

@@ -1,9 +1,14 @@
 """Markdown that users wrote, as HTML that is safe to show."""
 
+import posixpath
+import re
+from collections.abc import Iterator
 from functools import lru_cache
+from urllib.parse import quote, unquote
 
 import nh3
 from markdown_it import MarkdownIt
+from markdown_it.token import Token
 from markupsafe import Markup
 
 # Without raw HTML, a sentence about List<String> keeps its brackets.
@@ -11,9 +16,14 @@ _PARSER = MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethro
 
 
 @lru_cache(maxsize=64)
-def to_html(text: str) -> Markup:
-    """The page has its own title, so an opening title is dropped and later ones are demoted."""
+def to_html(text: str, images_url: str = "") -> Markup:
+    """The page has its own title, so an opening title is dropped and later ones are demoted.
+
+    Each of `image_paths` is loaded from under `images_url`.
+    """
     tokens = _PARSER.parse(text)
+    for image, path in _own_images(tokens):
+        image.attrSet("src", images_url + quote(path))
     if tokens and tokens[0].tag == "h1":
         tokens = tokens[3:]
     for token in tokens:
@@ -23,3 +33,17 @@ def to_html(text: str) -> Markup:
     # Wide code and tables scroll, which must work by keyboard too.
     scrolling = {tag: {"tabindex": "0"} for tag in ("pre", "table")}
     return Markup(nh3.clean(html, set_tag_attribute_values=scrolling))
+
+
+@lru_cache(maxsize=64)
+def image_paths(text: str) -> frozenset[str]:
+    """Of the files beside the text that it shows as images."""
+    return frozenset(path for _, path in _own_images(_PARSER.parse(text)))
+
+
+def _own_images(tokens: list[Token]) -> Iterator[tuple[Token, str]]:
+    for image in (each for token in tokens for each in token.children or ()):
+        source = str(image.attrGet("src")) if image.type == "image" else ""
+        if source and not re.match(r"[a-z][a-z0-9+.-]*:|//", source, re.IGNORECASE):
+            path = unquote(re.split("[?#]", source)[0]).replace("\\", "/")
+            yield image, posixpath.normpath(f"/{path}").lstrip("/")

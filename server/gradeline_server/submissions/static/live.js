@@ -31,6 +31,6 @@ for (let delay = FIRST_DELAY_MS; pending(); delay *= GROWTH) {
   }
   if (html !== shown) {
     state.innerHTML = shown = html;
-    announcement.textContent = state.querySelector(".pending-status")?.textContent ?? "The report is ready.";
+    announcement.textContent = state.querySelector(".pending-status")?.textContent ?? state.dataset.done ?? "The report is ready.";
   }
 }
