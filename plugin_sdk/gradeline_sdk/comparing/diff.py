@@ -1,5 +1,6 @@
 """Shows how two texts differ, with their invisible characters made visible."""
 
+import re
 import unicodedata
 from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
@@ -15,6 +16,8 @@ MARKS = {
     "\r": ("␍", "a carriage return"),
     "\n": ("↵", "a line end"),
 }
+LONE_SPACE = re.compile(r"(?<=\S) (?=\S)")
+"""Between two words, it shows without a mark."""
 ESCAPED_BYTES = range(0xDC80, 0xDD00)
 """Where `surrogateescape` puts bytes that aren't UTF-8."""
 
@@ -61,8 +64,10 @@ def show(rows: Sequence[Row]) -> str:
         elif sign == " ":
             lines.append(f"  {_revealed(_part(line, 0), marks=False)}")
         else:
-            changed += (part := _part(line, column if line in firsts else 0))
-            lines.append(f"{sign} {_revealed(part, marks=True) or '(an empty line)'}")
+            words = LONE_SPACE.split(_part(line, column if line in firsts else 0))
+            shown = " ".join(_revealed(word, marks=True) for word in words)
+            changed += "".join(words)
+            lines.append(f"{sign} {shown or '(an empty line)'}")
     marks = [f"{mark} is {name}" for it, (mark, name) in MARKS.items() if it in changed]
     return "\n".join([*lines, f"({', '.join(['- is expected', '+ is yours', *marks])})"])
 

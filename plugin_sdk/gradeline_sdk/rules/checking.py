@@ -118,7 +118,13 @@ def _forbidden(rule: Rule, scope: list[Construct]) -> Iterator[Finding]:
             if not construct.own and place not in lines and (name := item.name_in(construct)):
                 lines.add(place)
                 message = f"The assignment doesn't allow {item.describe(name)}{_where(rule)}."
+                if name not in construct.names and (used := _shown(construct)) != name:
+                    message += f" That includes `{used}`."
                 yield _finding(rule, *place, message)
+
+
+def _shown(construct: Construct) -> str:
+    return (*construct.names, *construct.implied)[0]
 
 
 def _finding(rule: Rule, file: str, line: int | None, message: str) -> Finding:

@@ -1,0 +1,29 @@
+import java.util.NoSuchElementException;
+
+/** A stack of plates, kept as a chain of nodes. */
+public class Plates {
+    private record Node(String plate, Node below) {}
+
+    private Node top;
+
+    public void push(String plate) {
+        top = new Node(plate, top);
+    }
+
+    public String pop() {
+        if (top == null) {
+            throw new NoSuchElementException();
+        }
+        String plate = top.plate();
+        top = top.below();
+        return plate;
+    }
+
+    public int size() {
+        return count(top);
+    }
+
+    private static int count(Node node) {
+        return node == null ? 0 : 1 + count(node.below());
+    }
+}

@@ -1,0 +1,10 @@
+(define (runs items)
+  (if (null? items)
+      '()
+      (let ((rest (runs (cdr items))))
+        (if (and (pair? rest) (eq? (car items) (cadar rest)))
+            (cons (list (+ 1 (caar rest)) (car items)) (cdr rest))
+            (cons (list 1 (car items)) rest)))))
+
+(write (runs (read)))
+(newline)
