@@ -43,7 +43,7 @@ def set_policy(session: Session, policy: Policy, *, actor_id: int) -> None:
 
 def settings_of(policy: Policy) -> dict[str, Any]:
     """The policy with no nesting: `conda.allow` is `conda_allow`."""
-    settings = {}
+    settings: dict[str, Any] = {}
     for name, value in policy.model_dump().items():
         if isinstance(value, dict):
             settings |= {f"{name}_{key}": each for key, each in value.items()}
