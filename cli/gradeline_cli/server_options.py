@@ -23,6 +23,9 @@ def explained_errors() -> Iterator[None]:
         yield
     except SetupError as error:
         raise click.ClickException(str(error)) from error
+    except PermissionError as error:
+        denied = f"The user that this runs as has no access to {error.filename}."
+        raise click.ClickException(f"{denied} Choose another place, or grant it.") from error
     except StorageFull as error:
         raise click.ClickException("The disk is full. Make room, then try again.") from error
     except StorageError as error:
