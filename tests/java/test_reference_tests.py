@@ -257,3 +257,18 @@ def test_a_fault_of_the_assignment_is_never_a_score(grader, assignment, options,
     result = grade(grader, BOTH, {"reference-tests": options}, assignment)
     assert (result.status, result.score) == ("grader_error", None)
     assert words in result.message
+
+
+def test_each_test_has_its_own_input_through_java_lang_io(checked):
+    lift = "class Lift { static String ask() { return IO.readln(); } }"
+    reference = checks("""
+        @ParameterizedTest @ValueSource(strings = {"up", "down"}) void reads(String typed) {
+            System.setIn(new java.io.ByteArrayInputStream(typed.getBytes()));
+            assertEquals(typed, Lift.ask()); }""")
+    tests = checked({"Lift.java": lift}, {"solution/Lift.java": lift} | reference)
+    assert [it.status for it in tests.tests] == ["passed"] * 2
+
+
+def test_code_that_uses_junits_assertions_is_still_code(checked):
+    lift = edited(LIFT, "return floor;", "org.junit.Assert.assertTrue(floor >= 0); return floor;")
+    assert checked(BOTH | {"Lift.java": lift}, CHECKS).fraction == 1

@@ -9,6 +9,7 @@ from tests.java.support import (
     OWN_TESTS,
     by_name,
     edited,
+    grade,
     step,
     suite,
     verdicts,
@@ -170,3 +171,24 @@ def test_an_endless_loop_is_located_and_keeps_its_coverage(own):
     test = by_name(step(result, "student-tests"))["testGround"]
     assert (test.status, test.trace[0].file, test.trace[0].line) == ("timeout", "Lift.java", 17)
     assert result.factors == {"correctness": 2 / 3, "completeness": 1}
+
+
+def test_tests_that_junit_passes_over_are_pointed_out(own):
+    files = {
+        "Hidden.java": suite("Hidden", "@Test private void secret() { }"),
+        "Four.java": FOUR + "class Four { @Test public void shy() { } }",
+    }
+    tests = step(own(BOTH | files), "student-tests")
+    skipped = [it for it in tests.tests if it.status == "skipped"]
+    assert sorted(it.name for it in skipped) == ["secret", "shy"]
+    assert all("did not run" in it.message for it in skipped)
+    assert tests.fraction == 1
+
+
+def test_a_stale_copy_of_a_test_file_does_not_fail_the_real_tests(own):
+    assert own(BOTH | {"old/LiftTest.java": LIFT_TEST + "// old"}).score == 100
+
+
+def test_junit_works_under_java_8(grader):
+    result = grade(grader, BOTH, {"compile": "release = 8", "student-tests": ""})
+    assert result.score == 100

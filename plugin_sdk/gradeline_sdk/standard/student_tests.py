@@ -33,7 +33,7 @@ def student_tests_step(language: Language[Any, Any, Any]) -> Step[SuiteOptions]:
         if any(test.status != Verdict.SKIPPED for test in own):
             summary = tally(own)
         elif own:
-            summary = "All of your tests are disabled. Turn them on, and upload again."
+            summary = "All of your tests were skipped. See why below, and upload again."
         else:
             summary = "No tests of your own were found. Write some, and upload them with your code."
         if len(own) < len(tests):

@@ -99,11 +99,16 @@ def _code_classes(classes: Mapping[str, ClassFile], expected: set[str]) -> froze
     while heirs := {name for name in uses.keys() - tests if tests & _parents(classes, name)}:
         tests |= heirs
     helpers = {name for name in uses if name in classes and _in_test_folder(classes[name].file)}
-    code = uses.keys() - tests - helpers or uses.keys() - tests
+    asserting = {name for name in tests if name in classes and not _holds_tests(classes[name])}
+    code = uses.keys() - tests - helpers or uses.keys() - tests or asserting
     code |= {name for name in uses if name.rpartition(".")[2] in expected}
     while reached := {used for name in code for used in uses[name] if used in uses} - code:
         code |= reached
     return frozenset(name for name in classes if top_level(name) in code)
+
+
+def _holds_tests(facts: ClassFile) -> bool:
+    return any(name.startswith(FRAMEWORK) for name in (*facts.annotations, *facts.supertypes))
 
 
 def _parents(classes: Mapping[str, ClassFile], name: str) -> set[str]:

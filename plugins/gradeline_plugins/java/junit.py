@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import PurePosixPath
-from typing import Any
+from typing import Any, Literal
 
 from gradeline_sdk import (
     WORK,
@@ -21,11 +21,17 @@ from .build import JavaBuild
 from .compiler import ClassFile, Code, Compiler, code_of
 from .explain import explain_exception
 from .repair import Cut
-from .text import is_source
+from .text import declared_tests, is_source, sources_of, stem, top_level
 
 Classes = Mapping[str, ClassFile]
+Fresh = Literal["nothing", "globals", "classes", "process"]
+"""What is new for each test: the standard streams and properties, its classes too, or the JVM."""
 SHARING = {"BeforeAll", "TestMethodOrder", "TestClassOrder", "TestInstance"}
 SHARING |= {"BeforeClass", "ClassRule", "FixMethodOrder"}
+PASSED_OVER = (
+    "JUnit did not run this. A test can't be private or static, or be in an inner class without "
+    "@Nested. In JUnit 3 and 4, the test and its class must be public."
+)
 LISTS_OF_OTHERS = {"org.junit.runners.Suite$SuiteClasses", "org.junit.platform.suite.api.Suite"}
 
 
@@ -37,13 +43,32 @@ def student_tests(context: Context, build: JavaBuild, options: SuiteOptions) -> 
     measured = {name: code[name] for name in build.code_classes}
     probed = Compiler(context, build.options.release).instrument(measured)
     run = run_classes(context, build, units(own, build.classes), code | probed, files, options)
-    tests = run.tests | unbuilt_tests(cut for cut in build.cuts if cut.file in build.sources)
+    # A stale copy of a test file can't be compiled beside the real one, whose verdicts stand.
+    unbuilt = unbuilt_tests(cut for cut in build.cuts if cut.file in build.sources)
+    tests = run.tests | {id: test for id, test in unbuilt.items() if id not in run.tests}
+    tests |= _passed_over(context, build, run)
     # Provided tests run apart, so that they add nothing to the student's coverage.
     given = run_classes(context, build, units(provided, build.classes), code, files, options)
     tests |= {id: test.model_copy(update={"weight": 0}) for id, test in given.tests.items()}
     for id in run.tests:
         tests[id] = tests[id].model_copy(update={"weight": 1, "hint": ""})
     return SuiteRun(tests=tests, data=run.data)
+
+
+def _passed_over(context: Context, build: JavaBuild, run: SuiteRun) -> dict[str, TestResult]:
+    """Methods that look like tests, and that JUnit silently leaves out."""
+    known = {part for id in run.tests for part in id.split("/")}
+    unfinished = {id for id in run.tests if "/" not in id}
+    files = {it.file for name, it in build.classes.items() if top_level(name) not in unfinished}
+    files &= set(build.sources) - build.code_files - set(build.broken)
+    return {
+        f"{path}/{name}": TestResult(
+            name=name, group=stem(path), status=Verdict.SKIPPED, message=PASSED_OVER
+        )
+        for path, text in sources_of({path: context.files[path] for path in files}).items()
+        for _, name in declared_tests(text)
+        if name not in known
+    }
 
 
 def working_files(project: Project, extra: Files | None = None) -> Files:
@@ -97,10 +122,8 @@ def run_classes(
     options: SuiteOptions,
     *,
     cuts: Sequence[Cut] | None = None,
-    isolated: bool = False,
-    stateful: bool = False,
+    fresh: Fresh = "nothing",
 ) -> SuiteRun:
-    """`isolated` tests don't share the JDK's globals, nor, if `stateful`, their classes."""
     if not test_classes:
         return SuiteRun()
     request: dict[str, Any] = {
@@ -108,8 +131,7 @@ def run_classes(
         "classes": code,
         "libraries": [f"{jvm.LIBRARIES}/{path}" for path in jvm.libraries(context)],
         "resources": [f"{WORK}/{folder}" for folder in resource_folders(build, files)],
-        "isolated": isolated,
-        "stateful": stateful,
+        "fresh": fresh,
     }
     run = run_suite(context, jvm.runner(context, options), request, files, options)
     tests = {id: _restated(test, build, cuts or build.cuts) for id, test in run.tests.items()}

@@ -125,11 +125,10 @@ def _rehearsals(files: Files) -> dict[str, list[object]]:
     jacoco = {"classes": {"Jar": "SAMPLE_CLASS"}, "probes": []}
     rules = {tool: f"{HARNESS}/{tool}.xml" for tool in ("checkstyle", "pmd")}
 
-    def order(*classes: str, isolated: bool) -> object:
+    def order(*classes: str, fresh: str) -> object:
         units = [unit(name, name, vintage="$" in name, shared=False) for name in classes]
         request = {"classes": {}, "libraries": [f"{HARNESS}/sample.jar"], "resources": []}
-        flags = {"isolated": isolated, "stateful": isolated}
-        return {"done": [], "request": {**request, **flags, "units": units}}
+        return {"done": [], "request": {**request, "fresh": fresh, "units": units}}
 
     return {
         "compiler": [
@@ -139,6 +138,6 @@ def _rehearsals(files: Files) -> dict[str, list[object]]:
             {**javac, "do": "locate", "names": ["java.lang.Jar", "org.junit.Test"]},
         ],
         "review": [{"do": "review", "sources": sources, **rules}],
-        "common": [order("JarTest", isolated=False)],
-        "rarer": [order("RarerTest", "RarerTest$Four", "RarerTest$Three", isolated=True)],
+        "common": [order("JarTest", fresh="globals")],
+        "rarer": [order("RarerTest", "RarerTest$Four", "RarerTest$Three", fresh="classes")],
     }

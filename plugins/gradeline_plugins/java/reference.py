@@ -1,7 +1,8 @@
 """Compiles the instructor's tests against a build, and runs them."""
 
 import re
-from collections.abc import Mapping
+from base64 import b64decode
+from collections.abc import Collection, Mapping
 from functools import partial
 
 from gradeline_sdk import (
@@ -17,7 +18,7 @@ from gradeline_sdk import (
 
 from .build import JavaBuild
 from .compiler import ClassFile, Compiler, code_of
-from .junit import run_classes, unbuilt_tests, units, working_files
+from .junit import Fresh, run_classes, unbuilt_tests, units, working_files
 from .missing import missing
 from .relocate import DECLARATION, Relocation
 from .repair import Cut, Repair
@@ -65,10 +66,16 @@ def reference_tests(
         working_files(project, tests),
         options,
         cuts=reference.cuts,
-        isolated=True,
-        stateful=any(facts.stateful for facts in classes.values()),
+        fresh=_freshness(classes.values()),
     )
     return SuiteRun(tests=run.tests | unbuilt_tests(reference.tests_cut))
+
+
+def _freshness(classes: Collection[ClassFile]) -> Fresh:
+    """The least that keeps one test's static state from the next."""
+    if any(b"\x06readln" in b64decode(facts.code) for facts in classes):
+        return "process"  # java.lang.IO keeps reading the first System.in that it sees.
+    return "classes" if any(facts.stateful for facts in classes) else "globals"
 
 
 def _compile(

@@ -23,7 +23,7 @@ final class ClassRun implements TestExecutionListener {
     private final Launcher launcher;
     private final String id;
     private final Names names;
-    private final boolean apart;
+    private final Suite.Fresh fresh;
     /** Tests, and generators of tests, that have no verdict yet, by id. */
     private final Map<String, TestIdentifier> waiting = new LinkedHashMap<>();
     /** The tests that still need a launch of their own. */
@@ -34,13 +34,13 @@ final class ClassRun implements TestExecutionListener {
     /** Given up when memory runs out, so that there is some left to report that with. */
     private byte[] reserve = new byte[1 << 20];
 
-    ClassRun(Suite suite, Launcher launcher, String id, String group, boolean apart) {
+    ClassRun(Suite suite, Launcher launcher, String id, String group, Suite.Fresh fresh) {
         this.suite = suite;
         this.reporter = suite.reporter;
         this.launcher = launcher;
         this.id = id;
         this.names = new Names(id, group);
-        this.apart = apart;
+        this.fresh = fresh;
     }
 
     void run(String className) {
@@ -51,7 +51,7 @@ final class ClassRun implements TestExecutionListener {
             JsonArray planned = new JsonArray();
             plan.getRoots().forEach(root -> announce(plan, root, 0, planned));
             reporter.planned(planned);
-            if (apart && suite.isStateful()) {
+            if (fresh == Suite.Fresh.CLASSES) {
                 queue.addAll(waiting.values());
                 while (!queue.isEmpty()) {
                     suite.nextLoader();
@@ -110,7 +110,7 @@ final class ClassRun implements TestExecutionListener {
         reporter.planned(planned);
         waiting.put(name, node);
         String kind = node.getUniqueIdObject().getLastSegment().getType();
-        if (apart && suite.isStateful() && kind.equals("test-template-invocation")) {
+        if (fresh == Suite.Fresh.CLASSES && kind.equals("test-template-invocation")) {
             if (caseHasRun) {
                 Gate.CLOSED.add(node.getUniqueId());
                 deferred.add(node);
@@ -146,7 +146,11 @@ final class ClassRun implements TestExecutionListener {
         settle(node, Reporter.verdict(status, failure));
         if (node.isTest()) {
             running = null;
-            if (apart && !node.getUniqueId().contains("[dynamic-")) {
+            // The tests from one factory are closures of one method, and share its state.
+            if (fresh != Suite.Fresh.NOTHING && !node.getUniqueId().contains("[dynamic-")) {
+                if (fresh == Suite.Fresh.PROCESS) {
+                    suite.leave();
+                }
                 suite.resetGlobals();
             }
             suite.leaveIfBusy(failure == null);

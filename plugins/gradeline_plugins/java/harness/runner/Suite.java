@@ -16,14 +16,16 @@ import java.util.TimeZone;
 
 /** Runs the test classes of one order, and resets what they share as the order asks. */
 final class Suite {
+    /** What is new for each test. Each level includes those before it. */
+    enum Fresh { NOTHING, GLOBALS, CLASSES, PROCESS }
+
     final Reporter reporter;
+    private final Fresh fresh;
     final Set<String> done;
     private final JsonObject request;
     private final Engines engines;
     private final Map<String, byte[]> classes = new HashMap<>();
     private final ClassLoader libraries;
-    private final boolean isolated;
-    private final boolean stateful;
     private final Properties properties = (Properties) System.getProperties().clone();
     private final int ownThreads = Thread.activeCount();
     private Loader loader;
@@ -36,8 +38,7 @@ final class Suite {
         request.remove("classes").getAsJsonObject().asMap().forEach(
             (name, code) -> classes.put(name, Base64.getDecoder().decode(code.getAsString())));
         libraries = Loader.libraries(strings(request.get("libraries")));
-        isolated = request.get("isolated").getAsBoolean();
-        stateful = request.get("stateful").getAsBoolean();
+        fresh = Fresh.valueOf(request.get("fresh").getAsString().toUpperCase(Locale.ROOT));
     }
 
     void run() {
@@ -52,22 +53,20 @@ final class Suite {
             String id = name.get("id").getAsString();
             if (!done.contains(id)) {
                 var launcher = engines.get(unit.get("vintage").getAsBoolean());
-                boolean apart = isolated && !unit.get("shared").getAsBoolean();
-                new ClassRun(this, launcher, id, name.get("group").getAsString(), apart)
+                Fresh within = unit.get("shared").getAsBoolean() ? Fresh.NOTHING : fresh;
+                new ClassRun(this, launcher, id, name.get("group").getAsString(), within)
                     .run(unit.get("class").getAsString());
+                if (fresh == Fresh.PROCESS && within == Fresh.NOTHING) {
+                    leave();
+                }
             }
         }
         reporter.send(Reporter.event("done", ""));
     }
 
-    /** Whether tests that are to run apart need classes of their own. */
-    boolean isStateful() {
-        return stateful;
-    }
-
     /** The loader for the next launch: a new one if the last one's static state must not last. */
     ClassLoader nextLoader() {
-        if (loader == null || isolated && stateful) {
+        if (loader == null || fresh.compareTo(Fresh.CLASSES) >= 0) {
             loader = new Loader(classes, strings(request.get("resources")), libraries);
             Thread.currentThread().setContextClassLoader(loader);
         }
@@ -77,7 +76,7 @@ final class Suite {
 
     /** Undoes what a test may have changed in the JDK. Students' own tests share it all. */
     void resetGlobals() {
-        if (isolated) {
+        if (fresh != Fresh.NOTHING) {
             reporter.console.install();
             System.setProperties((Properties) properties.clone());
             Locale.setDefault(Locale.US);
@@ -87,7 +86,7 @@ final class Suite {
 
     /** Ends this process if a test left a thread spinning, whose time the next would pay for. */
     void leaveIfBusy(boolean passed) {
-        if ((isolated || !passed) && Thread.activeCount() > ownThreads) {
+        if ((fresh != Fresh.NOTHING || !passed) && Thread.activeCount() > ownThreads) {
             Thread.getAllStackTraces().forEach((thread, stack) -> {
                 if (thread != Thread.currentThread() && thread.getState() == Thread.State.RUNNABLE
                     && List.of(stack).stream()
