@@ -104,7 +104,8 @@ def _arguments(plan: Plan, etc: dict[str, int]) -> list[str]:
         for capability in SWITCH_CAPABILITIES:
             argv += ["--cap-add", f"CAP_{capability}"]
     else:
-        argv += ["--unshare-user", "--disable-userns"]
+        user, group = map(str, plan.seen_ids)
+        argv += ["--unshare-user", "--disable-userns", "--uid", user, "--gid", group]
     argv += ["--proc", "/proc", "--dev", "/dev", "--dir", "/etc", "--dir", "/mnt"]
     for inside, folder in plan.folders.items():
         argv += ["--ro-bind", str(folder), inside]

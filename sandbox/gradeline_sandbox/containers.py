@@ -65,6 +65,8 @@ class Docker:
             raise GraderError(f"The engine doesn't answer. {error}") from error
 
     def make(self, plan: Plan) -> Cell:
+        if plan.user == 0:
+            raise GraderError("This container has no user but root to run programs as.")
         try:
             with ExitStack() as kept, tempfile.TemporaryDirectory(dir=area("control")) as folder:
                 cell = self._make(plan, Path(folder), kept)

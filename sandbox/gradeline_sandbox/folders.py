@@ -3,11 +3,13 @@
 import os
 import shutil
 import tempfile
+from contextlib import ExitStack
 from pathlib import Path
 
 from gradeline_sdk import Files, Folder, GraderError, digest
 
 from .cache import FIXED_MTIME, area, write_durably
+from .pruning import hold, prune_if_due
 from .workdir import parts
 
 
@@ -15,6 +17,7 @@ def store(files: Files) -> Folder:
     folder = Folder(digest=digest(files))
     if exists(folder):
         return folder
+    prune_if_due()
     draft = Path(tempfile.mkdtemp(prefix="draft-", dir=area("folders")))
     try:
         for name, content in files.items():
@@ -33,11 +36,14 @@ def store(files: Files) -> Folder:
 
 
 def exists(folder: Folder) -> bool:
-    return _place(folder).exists()
+    """Asking counts as a use, so the answer stays true for a while."""
+    with ExitStack() as stack:
+        return hold(_place(folder), stack)
 
 
-def path(folder: Folder) -> Path:
-    if not exists(folder):
+def path(folder: Folder, holding: ExitStack) -> Path:
+    """The folder stays until `holding` closes."""
+    if not hold(_place(folder), holding):
         raise GraderError(f"The folder {folder.digest[:12]} is not in this machine's cache.")
     return _place(folder)
 

@@ -3,7 +3,7 @@
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 
 from gradeline_sdk import Command, GraderError, Toolchain
 
@@ -40,8 +40,11 @@ class Launcher:
     def launch(self, command: Command) -> SandboxedProcess:
         """A sandbox whose command waits for `begin`."""
         _check(command)
-        mounts = {f"/mnt/{name}": folders.path(folder) for name, folder in command.mounts.items()}
-        plan = Plan(command, self.toolchain(command).folders | mounts)
+        with ExitStack() as held:
+            mounts = {f"/mnt/{name}": folders.path(it, held) for name, it in command.mounts.items()}
+            return self._launch(Plan(command, self.toolchain(command).folders | mounts), held)
+
+    def _launch(self, plan: Plan, held: ExitStack) -> SandboxedProcess:
         with self._changed:
             if self._closed:
                 raise GraderError("The sandbox has been closed.")
@@ -49,6 +52,7 @@ class Launcher:
         try:
             cell = self.backend.make(plan)
             with cell.cleanup as cleanup:
+                cleanup.push(held.pop_all())
                 process = SandboxedProcess(cell, self._bury)
                 cell.cleanup = cleanup.pop_all()
             with self._changed:

@@ -30,6 +30,8 @@ KILL_FIRST = "1000"
 """The score that makes the kernel pick a process when memory runs out."""
 UNASSIGNED_USERS = (range(0x70000000, 0x7FFE0000), range(60706, 61184))
 """Ids that no distribution hands out. A container may only have the second range."""
+PLAIN_ID = 1000
+"""What a command that has to keep the id of a container's root sees in its place."""
 
 
 @dataclass(frozen=True)
@@ -47,15 +49,20 @@ class Channels:
 
 def _user() -> int:
     """Root lends each sandbox a user of its own, so that they share no per-user quota."""
-    return os.geteuid() or secrets.choice(_spare_users())
+    return os.geteuid() or secrets.choice(_spare_users() or [0])
 
 
 @cache
-def _spare_users() -> range:
-    rows = [[*map(int, row.split())] for row in Path("/proc/self/uid_map").read_text().splitlines()]
-    wide, narrow = UNASSIGNED_USERS
-    fits = any(first <= wide.start and wide.stop <= first + count for first, _, count in rows)
-    return wide if fits else narrow
+def _spare_users() -> range | None:
+    """None in a rootless container that has only one user."""
+    usable = (ids for ids in UNASSIGNED_USERS if _mapped(ids, "uid") and _mapped(ids, "gid"))
+    return next(usable, None)
+
+
+def _mapped(ids: range, kind: str) -> bool:
+    lines = Path(f"/proc/self/{kind}_map").read_text().splitlines()
+    rows = [[*map(int, line.split())] for line in lines]
+    return any(first <= ids.start and ids.stop <= first + count for first, _, count in rows)
 
 
 @dataclass(frozen=True)
@@ -76,6 +83,11 @@ class Plan:
         return self.user if self.switches_user else os.getegid()
 
     @property
+    def seen_ids(self) -> tuple[int, int]:
+        """The user and the group as the command sees them. It is never root."""
+        return (self.user, self.group) if self.user else (PLAIN_ID, PLAIN_ID)
+
+    @property
     def writable_bytes(self) -> dict[str, int]:
         """Each is a little over the limit, so that passing the limit leaves a trace."""
         size = (self.command.limits.disk_mb + 1) * MB
@@ -83,9 +95,10 @@ class Plan:
 
     @property
     def etc(self) -> dict[str, str]:
+        user, group = self.seen_ids
         return {
-            "passwd": f"student:x:{self.user}:{self.group}::{WORK}:/bin/sh\n",
-            "group": f"student:x:{self.group}:\n",
+            "passwd": f"student:x:{user}:{group}::{WORK}:/bin/sh\n",
+            "group": f"student:x:{group}:\n",
             "hosts": f"127.0.0.1 localhost {HOSTNAME}\n::1 localhost\n",
         }
 

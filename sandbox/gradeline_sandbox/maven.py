@@ -30,6 +30,9 @@ def fetch(installation: Installation, coordinates: Sequence[str], prefix: Path) 
         maven += ["--strict-checksums", "--file", f"{folder}/pom.xml", GOAL]
         # An artifact's own pom may name other servers, or files of this host in the system scope.
         maven += ["--ignore-transitive-repositories", "-DincludeScope=runtime"]
+        # Java would look in the account's home folder, even if HOME names another.
+        if (settings := Path.home() / ".m2/settings.xml").exists():
+            maven += ["--settings", settings]
         installation.run(
             [*maven, "-Dmdep.stripVersion", f"-DoutputDirectory={installation.path}"],
             {

@@ -1,6 +1,7 @@
 """Chooses a back end by trying it."""
 
 import os
+import re
 from collections.abc import Callable
 
 from gradeline_sdk import Command, GraderError, Toolchain
@@ -12,12 +13,16 @@ from .installation import Progress
 from .launcher import Launcher
 from .toolchains import for_sandbox
 
-FIX = """To fix it, do one of these:
+NAMESPACES_REFUSED = re.compile("namespace|uid map|RTM_NEW")
+"""What bubblewrap says when the kernel's settings forbid user namespaces."""
+ALLOW_NAMESPACES = """\
 - On Ubuntu 23.10 or later, let ordinary users make namespaces:
     echo kernel.apparmor_restrict_unprivileged_userns=0 | sudo tee /etc/sysctl.d/60-gradeline.conf
     sudo sysctl --system
 - On other systems, set user.max_user_namespaces=15000 in the same way (and, if it exists,
   kernel.unprivileged_userns_clone=1).
+"""
+OTHER_FIXES = """\
 - Install Docker, start it, and add this user to the docker group.
 - In a container, give it --privileged, or run Gradeline on the host."""
 
@@ -43,7 +48,11 @@ def working_launcher(progress: Progress) -> Launcher:
             return _tried(Launcher(BACKENDS[name](progress), progress))
         except GraderError as error:
             faults += f"  {name}: {error}\n"
-    raise SandboxUnavailable(f"Gradeline can't start a sandbox on this machine.\n{faults}{FIX}")
+    fixes = (ALLOW_NAMESPACES if NAMESPACES_REFUSED.search(faults) else "") + OTHER_FIXES
+    raise SandboxUnavailable(
+        f"Gradeline can't start a sandbox on this machine.\n{faults}"
+        f"Mend the cause above, or do one of these:\n{fixes}"
+    )
 
 
 def _tried(launcher: Launcher) -> Launcher:

@@ -17,6 +17,8 @@ from .workdir import Workdir
 CHECK_SECONDS = 0.02
 LINGER_SECONDS = 1
 """How long helpers may sleep on after the command, before they count as left behind."""
+MAX_SLOWDOWN = 25
+"""A program that gets this small a share of a core is held up by load, and isn't sleeping."""
 KILLED = 137
 KEPT_STDERR_BYTES = 1 << 16
 """Of what was written before the current budget."""
@@ -76,8 +78,8 @@ class SandboxedProcess:
     def allow(self, budget: Budget) -> None:
         with self._using():
             self._spent: Limit | None = None
-            self._cpu_until = self.meter.cpu_seconds() + budget.cpu_seconds
-            self._wall_until = time.monotonic() + budget.wall_limit
+            self._budget = budget
+            self._cpu_from, self._wall_from = self.meter.cpu_seconds(), time.monotonic()
             self._check_at = time.monotonic() + CHECK_SECONDS
             self._streams.room_bytes = int(budget.output_mb * MB)
             del self._streams.stderr[:-KEPT_STDERR_BYTES]
@@ -100,7 +102,7 @@ class SandboxedProcess:
             while not (self._ending or self._spent):
                 self._advance()
             ending = self._ending or self._end(self._spent)
-            overran = self.meter.cpu_seconds() > self._cpu_until
+            overran = self.meter.cpu_seconds() - self._cpu_from > self._budget.cpu_seconds
             return Completed(
                 exit_code=ending.exit_code,
                 limit=ending.limit or (Limit.CPU if overran else None),
@@ -175,9 +177,17 @@ class SandboxedProcess:
             self._check_at = now + CHECK_SECONDS
             if limit := self.meter.first_hit():
                 self._end(limit)
-            elif (overran := self.meter.cpu_seconds() > self._cpu_until) or now > self._wall_until:
+            elif spent := self._out_of_time(now):
                 streams.drain()
-                self._spent = Limit.CPU if overran else Limit.WALL
+                self._spent = spent
+
+    def _out_of_time(self, now: float) -> Limit | None:
+        cpu_seconds, wall_limit = self.meter.cpu_seconds() - self._cpu_from, self._budget.wall_limit
+        if cpu_seconds > self._budget.cpu_seconds:
+            return Limit.CPU
+        if self._budget.wall_seconds is None:
+            wall_limit = max(wall_limit, MAX_SLOWDOWN * cpu_seconds)
+        return Limit.WALL if now - self._wall_from > wall_limit else None
 
     def _settled(self, now: float) -> bool:
         """After the command's exit, ends the sandbox unless helpers are still winding down."""

@@ -1,7 +1,7 @@
 """The sandbox's side of the SDK's Host."""
 
 from collections.abc import Sequence
-from contextlib import closing
+from contextlib import closing, suppress
 from typing import Self
 
 from gradeline_sdk import (
@@ -51,8 +51,9 @@ class Sandbox:
         key = key_of(command.model_dump(mode="json"), digest(files), stamp)
         record = area("builds") / key
         with locked(key):
-            if record.exists() and folders.exists(built := Folder(digest=record.read_text())):
-                return built
+            with suppress(FileNotFoundError):
+                if folders.exists(built := Folder(digest=record.read_text())):
+                    return built
             built = folders.store(self._build(command, files, budget))
             write_durably(record, built.digest.encode())
             return built
