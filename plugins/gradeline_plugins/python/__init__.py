@@ -1,0 +1,46 @@
+"""Grades Python with pytest, coverage.py and ruff."""
+
+from typing import Any
+
+from gradeline_sdk import Context, Project, Step, SuiteOptions, hookimpl, standard_steps
+
+from . import commands
+from .build import SOURCES, CompileOptions, PythonBuild, compile_project
+from .coverage import coverage
+from .programs import programs
+from .reference import reference_tests
+from .style import PythonStyleOptions, review
+from .suites import student_tests
+
+
+class Python:
+    prefix = "python"
+    source_patterns: tuple[str, ...] = SOURCES
+    build_type = PythonBuild
+    compile_options = CompileOptions
+    style_options = PythonStyleOptions
+
+    compile = staticmethod(compile_project)
+    programs = staticmethod(programs)
+    student_tests = staticmethod(student_tests)
+    coverage = staticmethod(coverage)
+    reference_tests = staticmethod(reference_tests)
+    review = staticmethod(review)
+
+    def rebuild(self, context: Context, project: Project, like: PythonBuild) -> PythonBuild:
+        return compile_project(context, project, like.options)
+
+    def prepare_compiler(self, context: Context) -> None:
+        context.warm_up(commands.service(context), service=True)
+
+    def prepare_runner(self, context: Context, options: SuiteOptions) -> None:
+        context.warm_up(commands.test_runner(context, (), options))
+
+    def prepare_review(self, context: Context, options: PythonStyleOptions) -> None:
+        """Has ruff read the rules, so that a fault in them shows before there is a submission."""
+        review(context, {"empty.py": b""}, options)
+
+
+@hookimpl
+def gradeline_steps() -> list[Step[Any]]:
+    return standard_steps(Python())

@@ -1,0 +1,86 @@
+"""The warm runner of programs: each run is a fork of an interpreter that has already started."""
+
+import gc
+import importlib
+import os
+import select
+import shutil
+import signal
+import sys
+from pathlib import Path
+
+from .launcher import FOLDER, launch
+
+COMMON_MODULES = ("collections", "heapq", "itertools", "math", "random", "re", "typing")
+WRITABLE = (FOLDER, "/tmp", "/dev/shm")
+CHUNK_BYTES = 1 << 16
+
+
+def main() -> None:
+    for name in COMMON_MODULES:
+        importlib.import_module(name)
+    # The child leaves as any program does, so that its files are flushed and its threads end.
+    launch(_serve())
+
+
+def _serve() -> list[str]:
+    """Returns only in a child, with the words that it is to run."""
+    known = _processes()
+    gc.freeze()
+    with os.fdopen(0, "rb", closefd=False) as orders:
+        _answer("ready")
+        while order := orders.readline():
+            limit, given, *words = order.decode().strip().split(",")
+            stdin = os.open("/tmp", os.O_TMPFILE | os.O_RDWR)
+            os.pwrite(stdin, bytes.fromhex(given), 0)
+            (output, stdout), (errors, stderr) = os.pipe(), os.pipe()
+            if not (child := os.fork()):
+                for number, descriptor in enumerate((stdin, stdout, stderr)):
+                    os.dup2(descriptor, number)
+                os.closerange(3, stderr + 1)
+                return [bytes.fromhex(word).decode() for word in words]
+            for descriptor in (stdin, stdout, stderr):
+                os.close(descriptor)
+            printed = _collect(child, (output, errors), int(limit))
+            code = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
+            _answer(",".join([str(code if code >= 0 else 128 - code), *printed]))
+            if not orders.readline() or _processes() - known:
+                break
+            _empty_folders()
+            _answer("")
+    os._exit(0)
+
+
+def _answer(line: str) -> None:
+    data = memoryview(f"{line}\n".encode())
+    while data:
+        data = data[os.write(1, data) :]
+
+
+def _collect(child: int, pipes: tuple[int, int], limit_bytes: int) -> list[str]:
+    printed = {pipe: bytearray() for pipe in pipes}
+    waiting = list(pipes)
+    while waiting:
+        for pipe in select.select(waiting, [], [])[0]:
+            chunk = os.read(pipe, CHUNK_BYTES)
+            printed[pipe] += chunk
+            if not chunk:
+                waiting.remove(pipe)
+        if sum(map(len, printed.values())) > limit_bytes:
+            os.kill(child, signal.SIGKILL)
+            break
+    for pipe in pipes:
+        os.close(pipe)
+    return [data.hex() for data in printed.values()]
+
+
+def _processes() -> set[str]:
+    return set(filter(str.isdecimal, os.listdir("/proc")))  # noqa: PTH208
+
+
+def _empty_folders() -> None:
+    for path in (path for folder in WRITABLE for path in Path(folder).iterdir()):
+        if path.is_dir() and not path.is_symlink():
+            shutil.rmtree(path)
+        else:
+            path.unlink()

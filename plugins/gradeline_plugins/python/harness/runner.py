@@ -1,0 +1,71 @@
+"""The warm test runner: starts pytest before there is an upload, and then waits for an order."""
+
+import gc
+import importlib
+import json
+import os
+import re
+import sys
+from contextlib import suppress
+
+UNUSED_PLUGINS = (
+    *("cacheprovider", "stepwise", "junitxml", "pastebin", "doctest", "faulthandler"),
+    *("unraisableexception", "threadexception", "setuponly", "setupplan"),
+)
+ARGUMENTS = (
+    *("-qq", "--capture=no", "--assert=plain", "--noconftest", "--rootdir=/work"),
+    *("-c", os.devnull, "-o", "collect_imported_tests=false", "-o", "markers=weight\nhint"),
+    *(f"-pno:{plugin}" for plugin in UNUSED_PLUGINS),
+)
+
+
+def main() -> None:
+    gc.disable()
+    orders, channel = os.dup(0), os.dup(1)
+    nowhere = os.open(os.devnull, os.O_RDWR)
+    os.dup2(nowhere, 0)
+    sys.stdout = os.fdopen(nowhere, "w", closefd=False)
+    packages, sys.argv = sys.argv[1:], ["pytest"]
+    if packages:
+        _preload(packages)
+
+    import pytest
+
+    from .suite import Suite
+    from .tracing import Tracing
+    from .watch import Watch, exit_now
+
+    class Waiting:
+        def pytest_collection(self, session: pytest.Session) -> None:
+            gc.freeze()
+            gc.enable()
+            os.write(channel, b"ready\n")
+            with os.fdopen(orders, "rb", closefd=False) as lines:
+                order = json.loads(lines.readline())
+            request = order["request"]
+            tracing = Tracing(request["measured"])
+            watch = Watch(channel, order.pop("token"), tracing, request["test_seconds"])
+            watch.install(orders)
+            Suite(session, watch, request, set(order["done"])).run()
+            exit_now(0)
+
+    # pytest's own account of a failure reads and parses source, and nobody would see it.
+    for node in (pytest.Item, pytest.Function):
+        for method in ("repr_failure", "_repr_failure_py"):
+            setattr(node, method, lambda *_, **__: "")
+    autoload = [] if packages else ["--disable-plugin-autoload"]
+    sys.exit(pytest.main([*ARGUMENTS, *autoload], [Waiting()]))
+
+
+def _preload(requirements: list[str]) -> None:
+    """Imports the assignment's packages, so that no test's time goes on that."""
+    from importlib.metadata import packages_distributions
+
+    def plain(name: str) -> str:
+        return re.sub(r"[-_.]+", "-", re.split(r"[^\w.-]", name)[0]).lower()
+
+    wanted = set(map(plain, requirements))
+    for module, distributions in packages_distributions().items():
+        if wanted & set(map(plain, distributions)) and not module.startswith("_"):
+            with suppress(Exception):  # A test that needs it meets the error itself.
+                importlib.import_module(module)
