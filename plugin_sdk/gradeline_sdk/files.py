@@ -3,6 +3,8 @@
 import hashlib
 from collections.abc import Iterable, Mapping
 from fnmatch import fnmatchcase
+from functools import lru_cache
+from pathlib import PurePosixPath
 from typing import TypeAlias
 
 import chardet
@@ -18,16 +20,26 @@ def decode(content: bytes) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
+def is_text(content: bytes) -> bool:
+    return chardet.detect(content)["encoding"] is not None
+
+
 def as_utf8(content: bytes) -> bytes:
     """A text file as UTF-8 with LF line ends. Any other file stays as it is."""
-    return decode(content).encode() if chardet.detect(content)["encoding"] else content
+    return decode(content).encode() if is_text(content) else content
 
 
 def matches(path: str, patterns: Iterable[str]) -> bool:
     """Whether a pattern fits the path or one of its folders, at any depth and in any case."""
     padded = f"/{path.lower()}/"
-    cleaned = (pattern.lower().replace("**/", "*").strip("/") for pattern in patterns)
-    return any(fnmatchcase(padded, f"*/{pattern}/*") for pattern in cleaned)
+    return any(fnmatchcase(padded, form) for pattern in patterns for form in _forms(pattern))
+
+
+@lru_cache(maxsize=1024)
+def _forms(pattern: str) -> tuple[str, str]:
+    """`**/` stands for some folders, or for none."""
+    plain = PurePosixPath(pattern.lower().replace("\\", "/")).as_posix().strip("/")
+    return f"*/{plain}/*", f"*/{plain.replace('**/', '')}/*"
 
 
 def under(files: Files, folder: str) -> dict[str, bytes]:
