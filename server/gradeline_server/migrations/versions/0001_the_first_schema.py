@@ -183,6 +183,23 @@ def upgrade() -> None:
         sa.UniqueConstraint("course_id", "name", name=op.f("uq_plugins_course_id_name")),
     )
     op.create_table(
+        "saved_chains",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("course_id", sa.Integer(), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("outline", sa.Text(), nullable=False),
+        sa.Column("files_digest", sa.String(length=64), nullable=False),
+        sa.Column("pins", sa.JSON(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["course_id"], ["courses.id"], name=op.f("fk_saved_chains_course_id")
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_saved_chains")),
+        sqlite_autoincrement=True,
+    )
+    with op.batch_alter_table("saved_chains", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_saved_chains_course_id"), ["course_id"], unique=False)
+
+    op.create_table(
         "sign_ins",
         sa.Column("secret_hash", sa.String(length=64), nullable=False),
         sa.Column("user_id", sa.Integer(), nullable=False),
@@ -260,6 +277,32 @@ def upgrade() -> None:
     )
     with op.batch_alter_table("teams", schema=None) as batch_op:
         batch_op.create_index(batch_op.f("ix_teams_assignment_id"), ["assignment_id"], unique=False)
+
+    op.create_table(
+        "drafts",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("course_id", sa.Integer(), nullable=False),
+        sa.Column("author_id", sa.Integer(), nullable=False),
+        sa.Column("assignment_id", sa.Integer(), nullable=True),
+        sa.Column("base_version_id", sa.Integer(), nullable=True),
+        sa.Column("base_digest", sa.String(length=64), nullable=False),
+        sa.Column("pins", sa.JSON(), nullable=False),
+        sa.Column("title", sa.Text(), nullable=False),
+        sa.Column("revision", sa.Integer(), nullable=False),
+        sa.Column("changed_at", sa.DateTime(timezone=True), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["assignment_id"], ["assignments.id"], name=op.f("fk_drafts_assignment_id")
+        ),
+        sa.ForeignKeyConstraint(["author_id"], ["users.id"], name=op.f("fk_drafts_author_id")),
+        sa.ForeignKeyConstraint(
+            ["base_version_id"], ["assignment_versions.id"], name=op.f("fk_drafts_base_version_id")
+        ),
+        sa.ForeignKeyConstraint(["course_id"], ["courses.id"], name=op.f("fk_drafts_course_id")),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_drafts")),
+        sqlite_autoincrement=True,
+    )
+    with op.batch_alter_table("drafts", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_drafts_course_id"), ["course_id"], unique=False)
 
     op.create_table(
         "plugin_checks",
@@ -371,6 +414,16 @@ def upgrade() -> None:
         batch_op.create_index(batch_op.f("ix_team_members_user_id"), ["user_id"], unique=False)
 
     op.create_table(
+        "draft_changes",
+        sa.Column("draft_id", sa.Integer(), nullable=False),
+        sa.Column("path", sa.Text(), nullable=False),
+        sa.Column("content", sa.LargeBinary(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["draft_id"], ["drafts.id"], name=op.f("fk_draft_changes_draft_id")
+        ),
+        sa.PrimaryKeyConstraint("draft_id", "path", name=op.f("pk_draft_changes")),
+    )
+    op.create_table(
         "results",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("submission_id", sa.Integer(), nullable=False),
@@ -400,6 +453,24 @@ def upgrade() -> None:
         batch_op.create_index(
             batch_op.f("ix_results_submission_id"), ["submission_id"], unique=False
         )
+
+    op.create_table(
+        "trials",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("draft_id", sa.Integer(), nullable=False),
+        sa.Column("revision", sa.Integer(), nullable=False),
+        sa.Column("label", sa.Text(), nullable=False),
+        sa.Column("folder_digest", sa.String(length=64), nullable=False),
+        sa.Column("pins", sa.JSON(), nullable=False),
+        sa.Column("upload_digest", sa.String(length=64), nullable=True),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("result_json", sa.Text(), nullable=True),
+        sa.ForeignKeyConstraint(["draft_id"], ["drafts.id"], name=op.f("fk_trials_draft_id")),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_trials")),
+        sqlite_autoincrement=True,
+    )
+    with op.batch_alter_table("trials", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_trials_draft_id"), ["draft_id"], unique=False)
 
     with op.batch_alter_table("assignments", schema=None) as batch_op:
         batch_op.create_foreign_key(
