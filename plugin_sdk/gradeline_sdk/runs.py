@@ -121,7 +121,7 @@ class Runs:
         process.send(order.encode() + b"\n")
         answer = process.read_line()
         seconds = process.cpu_seconds() - before
-        if answer is Limit.WALL or seconds > budget.cpu_seconds:
+        if answer in (Limit.CPU, Limit.WALL) or seconds > budget.cpu_seconds:
             self.close()
             stop = Limit.WALL if answer is Limit.WALL else Limit.CPU
             return Completed(exit_code=KILLED, limit=stop, cpu_seconds=seconds)

@@ -19,7 +19,7 @@ SPACE = " \t\r\f\v"
 WHOLE_LINE = re.compile(r".*\n|.+")
 TOKEN = re.compile(r"\S+", re.ASCII)
 NUMBER = r"[-+]?(?:\d{1,400}(?:\.\d{1,400})?|\.\d{1,400})(?:[eE][-+]?\d{1,3})?"
-NUMBER_OR_TEXT = re.compile(rf"(?P<number>{NUMBER})|[^\s\d.+-]+|\S", re.ASCII)
+NUMBER_OR_TEXT = re.compile(rf"(?P<number>{NUMBER})|[^\W\d]+|\S", re.ASCII)
 Same = Callable[[re.Match[str], re.Match[str]], bool]
 
 

@@ -49,6 +49,9 @@ public final class ProgramRunner {
             String[] words = new String[fields.length - 2];
             for (int at = 0; at < words.length; at++) {
                 words[at] = new String(HEX.parseHex(fields[at + 2]), UTF_8);
+                if (Confinement.mayNameStream(words[at])) {
+                    return;
+                }
             }
             Run run = new Run(Integer.parseInt(fields[0]), HEX.parseHex(fields[1]));
             int status = run.perform(words);

@@ -1,0 +1,1 @@
+from tests.java.conftest import jar_of  # noqa: F401
