@@ -11,6 +11,7 @@ ID = 41
 VALUES = {
     int: ID,
     str: "ü'\"\\ \n😀",
+    bytes: bytes(range(256)),
     bool: True,
     float: 0.1 + 0.2,
     datetime: datetime(2026, 3, 29, 1, 30, 0, 123456, UTC),
