@@ -94,9 +94,7 @@ def _explain(
     detail: ErrorDetails, data: object, model: type[BaseModel], also: Sequence[str]
 ) -> tuple[str, str]:
     kind, given = detail["type"], detail["input"]
-    path = list(_keys(detail["loc"], data))
-    if kind == "missing":
-        path.append(detail["loc"][-1])
+    path = path_in(data, detail)
     key = "".join(f"[{p + 1}]" if isinstance(p, int) else f".{p}" for p in path).lstrip(".")
     if kind == "missing":
         return key, f"the key `{key}` is missing."
@@ -112,6 +110,12 @@ def _explain(
     if not wanted.startswith("should"):
         return key, f"`{key}`: {wanted}" if key else wanted
     return key, f"`{key}` {wanted}, but is {shown}."
+
+
+def path_in(data: object, detail: ErrorDetails) -> list[str | int]:
+    """The keys and indexes that lead to what is wrong, or missing."""
+    missing = detail["loc"][-1:] if detail["type"] == "missing" else ()
+    return [*_keys(detail["loc"], data), *missing]
 
 
 def _keys(location: Sequence[str | int], data: Any) -> Iterator[str | int]:

@@ -18,7 +18,7 @@ from .commands import (
 from .comparing import Comparer, difference
 from .context import Context
 from .errors import GraderError, ToolFailure
-from .files import Files, as_utf8, decode, digest, matches, under
+from .files import Files, as_utf8, decode, digest, is_text, matches, under
 from .host import Host, Project
 from .program import MEMORY_MB, Program, Programs, declared_toolchain
 from .reports import ReportFormat, read_report
@@ -117,6 +117,7 @@ __all__ = [
     "digest",
     "explain_stop",
     "hookimpl",
+    "is_text",
     "matches",
     "priced",
     "read_report",

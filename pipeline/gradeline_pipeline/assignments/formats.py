@@ -3,7 +3,7 @@
 import unicodedata
 from typing import Annotated, Any
 
-from gradeline_sdk import Frozen
+from gradeline_sdk import Frozen, Options
 from pydantic import AfterValidator, Field
 
 MAX_POINTS = 1_000_000
@@ -20,21 +20,29 @@ Points = Annotated[float, Field(ge=0, le=MAX_POINTS)]
 Title = Annotated[str, Field(min_length=1, max_length=200), AfterValidator(_one_line)]
 
 
-class AssignmentKeys(Frozen):
+class AssignmentKeys(Options):
     title: Title
+    """The assignment's name."""
     points: Points | None = None
+    """What correctness, completeness and validity are worth, multiplied together."""
     manual_points: Points = 0
+    """Points that staff give by hand."""
     required_files: tuple[str, ...] = ()
+    """An upload that lacks one is rejected. Each is found at any depth."""
     steps: tuple[dict[str, Any], ...] = Field(default=(), max_length=MAX_STEPS)
 
 
-class StepKeys(Frozen):
+class StepKeys(Options):
     """The keys that every step has. All others are its options."""
 
     use: str
-    points: Points | None = None
-    required: bool = False
+    """The step's name, as `prefix.step`."""
     title: Title | None = None
+    """Its heading in the report, in place of the plugin's."""
+    points: Points | None = None
+    """Points of its own. It then feeds no factor."""
+    required: bool = False
+    """Unless it passes in full, the later steps don't run, and say why."""
 
 
 class RubricItem(Frozen):

@@ -5,6 +5,7 @@ from flask.typing import ResponseReturnValue
 from sqlalchemy import select
 
 from ..courses.models import Course
+from ..editor.saving import require_current
 from ..plugins.pins import portable_files
 from ..web.access import INSTRUCTORS, STAFF, visit
 from ..web.paging import page_of
@@ -76,7 +77,14 @@ def add_version(assignment: Assignment) -> ResponseReturnValue:
             assignment.current_version,
             actor_id=visit().user.id,
         )
-        if services.add_version(site().database, assignment.id, folder, actor_id=visit().user.id):
+        over_id = request.form.get("over", assignment.current_version_id, type=int)
+        if services.add_version(
+            site().database,
+            assignment.id,
+            folder,
+            actor_id=visit().user.id,
+            first=lambda session: require_current(session, assignment.id, over_id),
+        ):
             flash(
                 "New uploads now use this version. To apply it to earlier ones, regrade in Scores."
             )
