@@ -44,7 +44,7 @@ class IoOptions(SuiteOptions):
     """With `numbers`, the same as a share of the expected one. The wider of the two holds."""
     checker: str | None = Field(default=None, min_length=1)
     """A command that judges each case instead, and prints `pass` or `fail` and a message."""
-    checker_packages: tuple[str, ...] = ("python=3.13",)
+    checker_packages: tuple[str, ...] = ("python=3.14.8",)
     """The conda-forge packages that the checker needs."""
     expected: Literal["files", "model"] = "files"
     """With `model`, the model solution supplies whatever expected output a case lacks."""

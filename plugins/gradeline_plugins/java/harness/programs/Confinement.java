@@ -3,6 +3,7 @@ package gradeline.programs;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import java.nio.ByteBuffer;
+import java.util.Map;
 import java.util.Set;
 
 /**
@@ -24,10 +25,13 @@ final class Confinement {
         "java/lang/System", "java/lang/Thread", "java/nio/file/FileSystem.",
         "java/nio/file/FileSystems", "java/util/ResourceBundle", "java/util/ServiceLoader",
         "java/util/Timer", "java/util/stream/Gatherers", "java/util/stream/StreamSupport"};
-    private static final Set<String> SAFE_MEMBERS = Set.of(
-        "in", "out", "err", "setIn", "setOut", "setErr", "exit", "arraycopy", "currentTimeMillis",
-        "nanoTime", "lineSeparator", "getProperty", "getenv", "identityHashCode", "sleep", "getName",
-        "getSimpleName", "desiredAssertionStatus", "getResourceAsStream", "isInstance", "cast");
+    private static final Map<String, Set<String>> SAFE_MEMBERS = Map.of(
+        "java/lang/System", Set.of("in", "out", "err", "setIn", "setOut", "setErr", "exit", "getenv",
+            "arraycopy", "currentTimeMillis", "nanoTime", "lineSeparator", "getProperty",
+            "identityHashCode"),
+        "java/lang/Class", Set.of("getName", "getSimpleName", "desiredAssertionStatus",
+            "getResourceAsStream", "isInstance", "cast"),
+        "java/lang/Thread", Set.of("sleep"));
     private static final Set<String> BOOTSTRAPS = Set.of(
         "java/lang/invoke/LambdaMetafactory", "java/lang/invoke/StringConcatFactory");
     private static final Set<String> REPLACED = Set.of("java/lang/System.exit", "java/lang/IO.readln");
@@ -103,7 +107,7 @@ final class Confinement {
         }
         for (String guarded : GUARDED) {
             if ((owner + ".").startsWith(guarded)) {
-                return SAFE_MEMBERS.contains(member);
+                return SAFE_MEMBERS.getOrDefault(owner, Set.of()).contains(member);
             }
         }
         return PACKAGES.contains(home) || BOOTSTRAPS.contains(owner) || !isJdks(home);
