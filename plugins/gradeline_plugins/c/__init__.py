@@ -1,0 +1,90 @@
+"""Grades C and C++ with GoogleTest, Catch2, gcov, sanitizers and cppcheck."""
+
+from dataclasses import replace
+from typing import Any
+
+from gradeline_sdk import (
+    Context,
+    Files,
+    Project,
+    Review,
+    Step,
+    SuiteOptions,
+    Toolchain,
+    declared_toolchain,
+    hookimpl,
+    standard_steps,
+)
+
+from .build import NativeBuild, compile_project
+from .coverage import coverage
+from .kits import Kit
+from .programs import programs
+from .reference import reference_tests
+from .student import student_tests
+from .style import NativeStyleOptions, review
+from .tools import CPPCHECK, GXX, HERE, CompileOptions, COptions, CppOptions, Settings, shell
+from .tree import HEADERS, UNITS, Tree, sources_of
+
+
+class Native:
+    source_patterns: tuple[str, ...] = UNITS + HEADERS
+    build_type = NativeBuild
+    style_options = NativeStyleOptions
+
+    programs = staticmethod(programs)
+    student_tests = staticmethod(student_tests)
+    coverage = staticmethod(coverage)
+    reference_tests = staticmethod(reference_tests)
+
+    def __init__(self, prefix: str, compile_options: type[CompileOptions]) -> None:
+        self.prefix, self.compile_options = prefix, compile_options
+        self.is_c = compile_options is COptions
+
+    def compile(self, context: Context, project: Project, options: CompileOptions) -> NativeBuild:
+        return compile_project(context, project, Settings(**options.model_dump()))
+
+    def rebuild(self, context: Context, project: Project, like: NativeBuild) -> NativeBuild:
+        return compile_project(context, project, like.settings)
+
+    def review(self, context: Context, files: Files, options: NativeStyleOptions) -> Review:
+        return review(context, files, options, is_c=self.is_c)
+
+    def prepare_compiler(self, context: Context) -> None:
+        _install(context, declared_toolchain(HERE) if self.is_c else GXX)
+
+    def prepare_headers(self, context: Context, options: CompileOptions) -> None:
+        self.prepare_compiler(context)
+        settings = Settings(**options.model_dump())
+        for kit in _kits(context):
+            kit.header(settings)
+            kit.header(settings.plain)
+
+    def prepare_runner(self, context: Context, options: SuiteOptions) -> None:
+        for kit in _kits(context):
+            kit.runner()
+
+    def prepare_review(self, context: Context, options: NativeStyleOptions) -> None:
+        _install(context, CPPCHECK)
+
+
+def _kits(context: Context) -> list[Kit]:
+    """The frameworks that the assignment's own files use. Any other is built when it is met."""
+    tree = Tree(sources_of(context.assignment_files()))
+    used = {name for path in tree.texts if (name := tree.framework(path))}
+    return [Kit(context, name) for name in sorted(used)]
+
+
+def _steps(language: Native) -> list[Step[Any]]:
+    """A precompiled header depends on the compile step's options."""
+    compiling, *others = standard_steps(language)
+    return [replace(compiling, prepare=language.prepare_headers), *others]
+
+
+def _install(context: Context, toolchain: Toolchain) -> None:
+    shell(context, toolchain, "true", files={})
+
+
+@hookimpl
+def gradeline_steps() -> list[Step[Any]]:
+    return [*_steps(Native("c", COptions)), *_steps(Native("cpp", CppOptions))]

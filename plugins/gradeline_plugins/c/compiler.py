@@ -1,0 +1,109 @@
+"""Compiles one file, in a sandbox that holds nothing but code."""
+
+from collections.abc import Sequence
+
+from gradeline_sdk import Completed, Context, Files, Folder, Frozen, Toolchain, digest
+
+from .diagnostics import Problem, problems_in
+from .kits import Kit
+from .layout import CODE
+from .tools import GXX, Settings, shell
+from .tree import UNITS, has_suffix
+
+_SCRIPT = """name=$1; shift; "$@" -c -o out/$name.out &&
+    nm --defined-only --extern-only --portability out/$name.out"""
+TOO_HARD = "The compiler ran out of time or memory on this file. Look for a huge array, or for a "
+TOO_HARD += "template or an #include that never ends."
+TOTAL_SECONDS = 180
+TOO_MANY = f"The files before this one used up the compiler's {TOTAL_SECONDS} seconds. "
+TOO_MANY += "Leave out those that you don't need."
+
+
+class Unit(Frozen):
+    """An object file."""
+
+    path: str
+    code: bytes
+    notes: dict[str, bytes]
+    """gcov's, by file name."""
+    symbols: tuple[str, ...]
+    """What it defines, other than inline functions and templates."""
+
+
+class Attempt(Frozen):
+    unit: Unit | None
+    problems: tuple[Problem, ...]
+    overran: bool = False
+
+
+class Compiler:
+    """Compiles one step's files, within one allowance of CPU time."""
+
+    def __init__(self, context: Context, settings: Settings) -> None:
+        self._context, self._settings = context, settings
+        self._spent_seconds = 0.0
+
+    def code(self, path: str, files: Files, flags: Sequence[str]) -> Attempt:
+        """A header is compiled as if a source file included it."""
+        settings, source = self._settings, f"{CODE}/{path}"
+        language = ("-x", "c" if settings.is_c else "c++")
+        lenient = ("-fpermissive",) if not settings.is_c and path.endswith(".c") else ()
+        given = (source,) if has_suffix(path, UNITS) else ("-w", "-include", source, "/dev/null")
+        argv = (settings.compiler, *settings.code_flags, *flags, *lenient, *language, *given)
+        return self._run(path, settings.toolchain, argv, files, {}, "")
+
+    def test(self, kit: Kit, path: str, text: str, files: Files, flags: Sequence[str]) -> Attempt:
+        """The text comes on standard input, so no header can #include, #embed or .incbin it."""
+        argv = ("g++", *self._settings.test_flags, *flags, "-isystem", "/mnt/package/include")
+        argv += ("-include", "/mnt/header/framework.hpp", "-w", "-x", "c++", "-")
+        return self._run(path, GXX, argv, files, kit.header(self._settings), text)
+
+    def _run(
+        self,
+        path: str,
+        toolchain: Toolchain,
+        argv: Sequence[str],
+        files: Files,
+        mounts: dict[str, Folder],
+        text: str,
+    ) -> Attempt:
+        if self._spent_seconds > TOTAL_SECONDS:
+            return _overrun(TOO_MANY)
+        name = digest({path: text.encode()})[:16]
+        done = shell(
+            self._context,
+            toolchain,
+            _SCRIPT,
+            name,
+            *argv,
+            files=files,
+            mounts=mounts,
+            stdin=text.encode(),
+        )
+        self._spent_seconds += done.cpu_seconds
+        return _overrun(TOO_HARD) if done.limit else _attempt(path, done)
+
+
+def _overrun(message: str) -> Attempt:
+    problem = Problem(severity="error", message=message, places=())
+    return Attempt(unit=None, problems=(problem,), overran=True)
+
+
+def _attempt(path: str, done: Completed) -> Attempt:
+    problems = problems_in(done.stderr)
+    if done.exit_code:
+        if not any(problem.severity == "error" for problem in problems):
+            message = done.stderr.decode(errors="replace").strip()
+            problems.append(Problem(severity="error", message=message, places=()))
+        return Attempt(unit=None, problems=tuple(problems))
+    made = {
+        name.removeprefix("out/"): it for name, it in done.files.items() if name.startswith("out/")
+    }
+    symbols = (line.split() for line in done.stdout.decode(errors="replace").splitlines())
+    unit = Unit(
+        path=path,
+        code=next(content for name, content in made.items() if name.endswith(".out")),
+        notes={name: content for name, content in made.items() if name.endswith(".gcno")},
+        symbols=tuple(name for name, kind, *_ in symbols if kind in "TDBR"),
+    )
+    return Attempt(unit=unit, problems=tuple(problems))
