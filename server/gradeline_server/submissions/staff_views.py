@@ -36,10 +36,10 @@ def scores(assignment: Assignment) -> ResponseReturnValue:
         .order_by(func.lower(User.name), User.id)
     )
     errors = lists.grader_errors(assignment)
-    waiting = (
-        select(Job.id)
-        .join(Submission, Submission.id == Job.subject_id)
-        .where(Job.kind == services.GRADE, Submission.assignment_id == assignment.id)
+    # As a join, SQLite would go through the assignment's submissions and not the few jobs.
+    of_job = select(Submission.assignment_id).where(Submission.id == Job.subject_id)
+    waiting = select(Job.id).where(
+        Job.kind == services.GRADE, of_job.scalar_subquery() == assignment.id
     )
     newest_errors = errors.add_columns(User).join(User, User.id == Submission.submitter_id)
     with reading() as session:
@@ -53,7 +53,7 @@ def scores(assignment: Assignment) -> ResponseReturnValue:
                 newest_errors.order_by(Submission.id.desc()).limit(ERRORS_LISTED)
             ).all(),
             error_count=session.scalar(errors.with_only_columns(func.count(Submission.id))),
-            waiting=session.scalar(waiting.with_only_columns(func.count())),
+            waiting=session.scalar(waiting.with_only_columns(func.count(Job.id))),
             outdated=assignment.current_version.number > 1
             and session.scalar(select(lists.outdated(assignment).exists())),
         )
