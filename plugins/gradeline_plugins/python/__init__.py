@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from gradeline_sdk import Context, Project, Step, SuiteOptions, hookimpl, standard_steps
+from gradeline_sdk import Context, Project, Step, SuiteOptions, hookimpl, rules_step, standard_steps
 
 from . import commands
 from .build import SOURCES, CompileOptions, PythonBuild, compile_project
@@ -11,6 +11,7 @@ from .programs import programs
 from .reference import reference_tests
 from .style import PythonStyleOptions, review
 from .suites import student_tests
+from .survey import survey
 
 
 class Python:
@@ -43,4 +44,4 @@ class Python:
 
 @hookimpl
 def gradeline_steps() -> list[Step[Any]]:
-    return standard_steps(Python())
+    return [*standard_steps(Python()), rules_step(Python.prefix, PythonBuild, survey)]

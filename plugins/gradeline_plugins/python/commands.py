@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from gradeline_sdk import (
+    TOOLCHAIN,
     Budget,
     Command,
     Context,
@@ -19,7 +20,10 @@ from gradeline_sdk import (
 
 HERE = Path(__file__).parent
 PACKAGE = "_harness"
+LIBRARIES = {"LD_LIBRARY_PATH": f"{TOOLCHAIN}/lib"}
+"""Wheels expect the system to have the C++ runtime, and here the toolchain has it."""
 ENVIRONMENT = {
+    **LIBRARIES,
     "PYTHONPATH": "/mnt/harness",
     "PYTHONHASHSEED": "0",
     "PYTHONNOUSERSITE": "1",

@@ -60,7 +60,9 @@ def _compile(context: Context, like: PythonBuild, tests: Files) -> Reference:
             )
     model = context.model and compile_project(context, context.model, like.options)
     return Reference(
-        modules={path: it.model_copy(update={"words": frozenset()}) for path, it in modules.items()},
+        modules={
+            path: it.model_copy(update={"words": frozenset()}) for path, it in modules.items()
+        },
         words=frozenset(word for module in modules.values() for word in module.words),
         signatures=_signatures(model) if model else {},
     )

@@ -19,7 +19,7 @@ from gradeline_sdk import (
 )
 
 from .build import sources_of
-from .commands import HERE
+from .commands import HERE, LIBRARIES
 
 RUFF = (
     *("ruff", "check", "--output-format=json", "--exit-zero", "--no-cache", "--no-fix"),
@@ -40,7 +40,7 @@ def review(context: Context, files: Files, options: PythonStyleOptions) -> Revie
     name, rules = _rules(context, options.ruff)
     command = Command(
         argv=(*RUFF, f"--config=/mnt/rules/{name}", "--", *sources),
-        env={"RAYON_NUM_THREADS": "1"},
+        env={**LIBRARIES, "RAYON_NUM_THREADS": "1"},
         mounts={"rules": context.store(rules)},
     )
     done = context.run(command, sources, budget=Budget(cpu_seconds=20, output_mb=64))

@@ -69,7 +69,7 @@ def run_modules(
     }
     runner = test_runner(context, build.options.packages, options)
     run = run_suite(context, runner, request, files, options)
-    tests = {}
+    tests: dict[str, TestResult] = {}
     for id, test in run.tests.items():
         restated = _restated(test, build)
         tests |= _each_of(id, restated, modules[units[id]]) if id in units else {id: restated}

@@ -14,7 +14,7 @@ from .places import REFERENCE, WORK, filename
 from .tolerance import GUARD
 
 TEST_FOLDERS = {"test", "tests"}
-TOOL_SETTINGS = {"conftest", "setup"}
+TOOL_FILES = {"conftest", "setup"}
 UNCOMPILABLE = (SyntaxError, ValueError, RecursionError, MemoryError)
 
 
@@ -77,33 +77,31 @@ def compile_reference(sources: dict[str, str]) -> object:
 
 def _code(read: list[Source], own: set[str], expected: set[str]) -> set[Source]:
     """All but the tests and their helpers. Code can't escape coverage by posing as a test."""
-    modules = {it for it in read if it.path.lower().endswith(".py")}
-    unnamed = {
-        it for it in modules if not outline.is_named_as_test(it.path) and it.stem not in TOOL_SETTINGS
-    }
-    plain = {it for it in unnamed if not it.tests and not it.is_for_tests}
-    code = {it for it in plain if not TEST_FOLDERS & set(it.path.lower().split("/")[:-1])}
-    code |= {it for it in unnamed if it.stem in expected and _is_used_or_untested(it, modules)}
-    for fallback in (plain, {it for it in unnamed if _has_more_than_tests(it)}):
+    modules = {it for it in read if it.path.lower().endswith(".py") and it.stem not in TOOL_FILES}
+    unnamed = {it for it in modules if not outline.is_named_as_test(it.path)}
+    outside = {it for it in unnamed if not TEST_FOLDERS & set(it.path.lower().split("/")[:-1])}
+    code = {it for it in outside if _is_code(it, modules, it.stem in expected)}
+    untested = {it for it in modules if not it.tests}
+    for fallback in (untested & unnamed, set(filter(_has_more_than_tests, unnamed)), untested):
         if not any(it.path in own and it.text.strip() for it in code):
             code |= fallback
-    while reached := {it for it in modules - code if any(_uses(user, it) for user in code)}:
+    while reached := {it for it in read if it not in code and _is_used(it, code)}:
         code |= reached
     return code
 
 
-def _uses(user: Source, source: Source) -> bool:
-    return source.stem in user.imports and source.stem not in TOOL_SETTINGS
+def _is_used(source: Source, users: set[Source]) -> bool:
+    is_module = source.path.lower().endswith(".py")
+    return is_module and any(source.stem in user.imports for user in users - {source})
 
 
-def _is_used_or_untested(source: Source, modules: set[Source]) -> bool:
-    """The model's tests and their helpers have expected names too."""
-    if TEST_FOLDERS & set(source.path.lower().split("/")[:-1]):
-        return False
-    if any(_uses(user, source) for user in modules):
+def _is_code(source: Source, modules: set[Source], is_expected: bool) -> bool:
+    """Tests and their helpers import the code, and code may have a few tests at its end."""
+    if not source.tests and (is_expected or not source.is_for_tests):
         return True
-    imports_code = any(_uses(source, other) for other in modules)
-    return not source.tests or (_has_more_than_tests(source) and not imports_code)
+    if _is_used(source, modules) and (is_expected or not source.is_for_tests):
+        return True
+    return _has_more_than_tests(source) and not any(_is_used(it, {source}) for it in modules)
 
 
 def _has_more_than_tests(source: Source) -> bool:

@@ -40,7 +40,7 @@ class Importer:
 
     def install(self) -> None:
         sys.meta_path.insert(0, self)
-        builtins.__import__ = self._import_for  # type: ignore[assignment]
+        builtins.__import__ = self._import_for
         # For the interpreters that multiprocessing starts.
         folders = sorted(it for it in self._places.folders if f"{it}/".startswith(WORK))
         sys.path += [f"/{folder}" for folder in folders]
@@ -100,7 +100,7 @@ class Importer:
     def get_code(self, name: str) -> CodeType:
         """For runpy."""
         spec = self.find_spec(name)
-        return self._code(spec and self._places.key(spec.loader_state) or "")
+        return self._code((spec and self._places.key(spec.loader_state)) or "")
 
     def _code(self, key: str) -> CodeType:
         if problem := self._modules[key]["problem"]:

@@ -89,7 +89,7 @@ def acts(tree: ast.Module) -> bool:
 
 def signatures(body: list[ast.stmt], owner: str = "") -> dict[str, str]:
     """Without default values, which may be a part of the solution."""
-    found = {}
+    found: dict[str, str] = {}
     for node in body:
         if isinstance(node, ast.Assign):
             names = [owner + it.id for it in node.targets if isinstance(it, ast.Name)]

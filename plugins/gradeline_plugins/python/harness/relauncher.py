@@ -6,7 +6,6 @@ import os
 import select
 import shutil
 import signal
-import sys
 from pathlib import Path
 
 from .launcher import FOLDER, launch

@@ -7,11 +7,13 @@ from collections.abc import Callable
 
 from .compiling import compile_project, compile_reference
 from .counting import count
+from .surveying import survey
 
 JOBS: dict[str, Callable[..., object]] = {
     "compile": compile_project,
     "compile_reference": compile_reference,
     "count": count,
+    "survey": survey,
 }
 
 

@@ -62,6 +62,7 @@ class Tracing:
         tracer.data, tracer.trace_arcs, tracer.file_tracers = self._arcs, True, {}
         tracer.should_trace, tracer.should_trace_cache = self._disposition, self._dispositions
         tracer.lock_data = tracer.unlock_data = lambda: None
+        tracer.should_start_context = tracer.switch_context = tracer.concur_id_func = None
         tracer.start()
         return tracer
 
