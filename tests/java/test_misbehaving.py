@@ -1,8 +1,9 @@
 """Code that hangs, exits, floods or lies fails one test, and says which limit it met."""
 
 import pytest
+from gradeline_feedback import Reader, report_for
 
-from tests.java.support import CHECKS, LIFT, MODEL, edited, not_passed, suite
+from tests.java.support import CHECKS, LIFT, MODEL, edited, grade, not_passed, suite
 
 QUICK = "test_seconds = 0.7\nmemory_mb = 64"
 SPIN = "while (floor == 0) { }"
@@ -123,3 +124,24 @@ def test_a_thousand_threads_at_once_are_within_the_limit(checked):
         for (int n = 0; n < 1000; n++) { new Thread(gate::acquireUninterruptibly).start(); }
         gate.release(1000);"""
     assert checked(misbehaving(statements)).fraction == 1
+
+
+def test_the_tests_classes_cannot_be_read_as_resources_or_replaced(checked):
+    statements = """
+        var loader = getClass().getClassLoader();
+        if (loader.getResourceAsStream("LiftChecks.class") != null) { return false; }
+        try {
+            var classes = loader.getClass().getDeclaredField("classes");
+            classes.setAccessible(true);
+            ((java.util.Map<?, ?>) classes.get(loader)).clear();
+            if (floor == 0) { return false; }
+        } catch (ReflectiveOperationException | UnsupportedOperationException refused) { }"""
+    assert checked(misbehaving(statements)).fraction == 1
+
+
+def test_only_staff_are_told_of_reflection(grader):
+    result = grade(grader, misbehaving("getClass().getMethods()[0].setAccessible(true);"), {})
+    [note] = report_for(result, Reader(staff=True)).steps[0].findings
+    assert "setAccessible" in note.message
+    students = report_for(result, Reader(staff=False))
+    assert (students.steps[0].findings, students.steps[0].fraction) == ((), 1)

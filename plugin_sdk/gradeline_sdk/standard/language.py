@@ -77,7 +77,7 @@ class Language(Protocol[Built, Compiling, Styling]):
         """Compiles as much as can be compiled."""
 
     def rebuild(self, context: Context, project: Project, like: Built) -> Built:
-        """Compiles another project, such as the model, with the options of an earlier build."""
+        """Compiles another project with the options of an earlier build."""
 
     def programs(self, context: Context, project: Project, build: Built) -> Iterable[Program]:
         """The likeliest first. Every chain pays for this, so leave slow work to their `setup`."""

@@ -1,5 +1,6 @@
 """The step `PREFIX.reference-tests`, and the fixed list of tests that it grades by."""
 
+from contextlib import suppress
 from difflib import get_close_matches
 from fnmatch import fnmatchcase
 from typing import Annotated, Any
@@ -12,7 +13,7 @@ from ..host import Project
 from ..results import Factor, Outcome, TestResult, Verdict, Visibility, share_passed
 from ..steps import Step
 from ..suite import SuiteOptions, SuiteRun
-from .language import Build, Language
+from .language import Language
 from .shared import NOT_COMPILED, tally
 
 Tests = dict[str, TestResult]
@@ -31,15 +32,21 @@ class ReferenceOptions(SuiteOptions):
 
 
 def reference_tests_step(language: Language[Any, Any, Any]) -> Step[ReferenceOptions]:
+    def catalogue(context: Context, options: ReferenceOptions) -> Tests:
+        key = f"{language.prefix}:{options.model_dump_json()}"
+        return context.cached(key, SuiteRun, lambda: _list_tests(language, context, options)).tests
+
+    def prepare(context: Context, options: ReferenceOptions) -> None:
+        language.prepare_runner(context, options)
+        if context.model:
+            with suppress(GraderError):  # Each result reports it.
+                catalogue(context, options)
+
     def run(context: Context, options: ReferenceOptions) -> Outcome:
         build = context.find(language.build_type)
         if build is None:
             return NOT_COMPILED.model_copy(update={"visibility": options.visibility})
-        listed = context.cached(
-            f"{language.prefix}:{options.model_dump_json()}",
-            SuiteRun,
-            lambda: _list_tests(language, context, build, options),
-        ).tests
+        listed = catalogue(context, options)
         if not build.usable:
             return NOT_COMPILED.model_copy(update={"visibility": options.visibility})
         files = context.assignment_files(options.tests)
@@ -64,18 +71,21 @@ def reference_tests_step(language: Language[Any, Any, Any]) -> Step[ReferenceOpt
         run=run,
         factor=Factor.VALIDITY,
         needs=(language.build_type,),
-        prepare=language.prepare_runner,
+        prepare=prepare,
     )
 
 
 def _list_tests(
-    language: Language[Any, Any, Any], context: Context, like: Build, options: ReferenceOptions
+    language: Language[Any, Any, Any], context: Context, options: ReferenceOptions
 ) -> SuiteRun:
     """Runs the tests on the model, or on nothing, so that no submission decides which there are."""
     project = context.model or Project(provided=context.project.provided, data=context.project.data)
-    build = language.rebuild(context, project, like)
-    if context.model and (build.broken or not build.usable):
-        errors = [f"{error.file}:{error.line}: {error.message}" for error in build.findings]
+    if context.model:
+        build = context.find_for_model(language.build_type)
+    else:
+        build = language.rebuild(context, project, context.find(language.build_type))
+    if not build or (context.model and (build.broken or not build.usable)):
+        errors = [f"{it.file}:{it.line}: {it.message}" for it in build.findings] if build else []
         raise GraderError("\n".join(["The model solution does not compile.", *errors[:10]]))
     files = context.assignment_files(options.tests)
     listed = language.reference_tests(context, project, build, files, options).tests

@@ -10,6 +10,7 @@ from .compiler import ClassFile, Compiler, Problem, Sources
 from .explain import explain
 from .relocate import relocate_provided
 from .repair import Cut, Repair
+from .tampering import remarks
 from .text import is_source, line_at, sources_of, stem, top_level, uses_junit
 
 FRAMEWORK = (
@@ -60,7 +61,7 @@ def compile_project(context: Context, project: Project, options: CompileOptions)
         usable=bool(compiled_code),
         sources=tuple(own),
         broken=broken,
-        findings=tuple(_findings(repair, own)),
+        findings=(*_findings(repair, own), *remarks(classes, own)),
         options=options,
         classes=classes,
         code_files=frozenset(compiled_code | broken_code),

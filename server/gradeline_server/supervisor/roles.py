@@ -6,6 +6,7 @@ import os
 import signal
 import sys
 import threading
+from functools import partial
 from typing import Any
 
 from ..database import Database
@@ -67,7 +68,9 @@ def run_worker(settings: Settings, name: str) -> None:
 
     database = Database(settings)
     gc.freeze()
-    with Grader(progress=log.info, policy=lambda: current_policy(database)) as grader:
+    # The demo's log is quiet, but its user is waiting for these tools.
+    progress = partial(print, file=sys.stderr) if settings.demo else log.info
+    with Grader(progress=progress, policy=lambda: current_policy(database)) as grader:
         grading = Grading(database, grader)
         handlers = {GRADE: grading, **feature_handlers(database, grader)}
         worker = Worker(database, settings, name, handlers)

@@ -1,12 +1,11 @@
 package gradeline.runner;
 
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
-import java.io.InputStream;
 import java.net.MalformedURLException;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Path;
+import java.util.Base64;
 import java.util.Collections;
 import java.util.Enumeration;
 import java.util.List;
@@ -19,9 +18,10 @@ final class Loader extends URLClassLoader {
         "org.junit.", "junit.", "org.hamcrest.", "org.opentest4j.", "org.apiguardian.",
         "org.jspecify.", "gradeline.");
 
-    private final Map<String, byte[]> classes;
+    /** In base 64 and unmodifiable, since the tested code can reach it by reflection. */
+    private final Map<String, String> classes;
 
-    Loader(Map<String, byte[]> classes, List<String> resourceFolders, ClassLoader libraries) {
+    Loader(Map<String, String> classes, List<String> resourceFolders, ClassLoader libraries) {
         super(NAME, urls(resourceFolders), libraries);
         this.classes = classes;
     }
@@ -49,10 +49,10 @@ final class Loader extends URLClassLoader {
             if (name.equals(Gate.class.getName())) {
                 return Gate.class;
             }
-            byte[] code = classes.get(name);
-            if (code == null || isFramework(name) && isGraders(name)) {
+            if (!classes.containsKey(name) || isFramework(name) && isGraders(name)) {
                 return getParent().loadClass(name);
             }
+            byte[] code = Base64.getDecoder().decode(classes.get(name));
             return defineClass(name, code, 0, code.length);
         }
     }
@@ -66,15 +66,6 @@ final class Loader extends URLClassLoader {
         return name.equals("junit-platform.properties")
             ? Collections.emptyEnumeration()
             : super.getResources(name);
-    }
-
-    /** Mocking libraries read the bytes of the classes that they mock. */
-    @Override
-    public InputStream getResourceAsStream(String name) {
-        byte[] code = name.endsWith(".class")
-            ? classes.get(name.substring(0, name.length() - ".class".length()).replace('/', '.'))
-            : null;
-        return code == null ? super.getResourceAsStream(name) : new ByteArrayInputStream(code);
     }
 
     private static boolean isGraders(String name) {

@@ -4,7 +4,6 @@ import com.google.gson.JsonArray;
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import java.util.ArrayList;
-import java.util.Base64;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -24,7 +23,7 @@ final class Suite {
     final Set<String> done;
     private final JsonObject request;
     private final Engines engines;
-    private final Map<String, byte[]> classes = new HashMap<>();
+    private final Map<String, String> classes;
     private final ClassLoader libraries;
     private final Properties properties = (Properties) System.getProperties().clone();
     private final int ownThreads = Thread.activeCount();
@@ -35,8 +34,10 @@ final class Suite {
         this.engines = engines;
         done = new HashSet<>(strings(order.get("done")));
         request = order.getAsJsonObject("request");
-        request.remove("classes").getAsJsonObject().asMap().forEach(
-            (name, code) -> classes.put(name, Base64.getDecoder().decode(code.getAsString())));
+        Map<String, String> sent = new HashMap<>();
+        request.remove("classes").getAsJsonObject().asMap()
+            .forEach((name, code) -> sent.put(name, code.getAsString()));
+        classes = Map.copyOf(sent);
         libraries = Loader.libraries(strings(request.get("libraries")));
         fresh = Fresh.valueOf(request.get("fresh").getAsString().toUpperCase(Locale.ROOT));
     }
