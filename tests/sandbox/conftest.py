@@ -2,7 +2,6 @@ import pytest
 from gradeline_sandbox import Sandbox, cgroups
 
 from tests.sandbox.support import BACKENDS, IS_ROOT, backend_variables
-from tests.sandbox.support import docker_engine as docker_engine
 
 WITHOUT_CGROUPS = ["watchdog"] if IS_ROOT else []
 """Root on a machine where it can't write cgroups."""

@@ -26,8 +26,9 @@ def test_with_no_back_end_nothing_runs_and_the_fix_is_given(
     monkeypatch.setenv("DOCKER_HOST", f"unix://{tmp_path}/absent")
     (check,) = checks()
     assert not check.ok
-    for words in ("bwrap: Unknown option", "docker: The engine doesn't answer", "sysctl"):
+    for words in ("bwrap: Unknown option", "docker: The engine doesn't answer", "Install Docker"):
         assert words in check.fix
+    assert "sysctl" not in check.fix
 
 
 def test_an_unknown_back_end_is_refused(monkeypatch):

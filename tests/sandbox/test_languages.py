@@ -2,13 +2,16 @@
 
 import json
 
+import pytest
 from gradeline_sdk import Budget, Command, Limit, Limits, Toolchain
 
-from tests.sandbox.support import PYTHON, run
+from tests.sandbox.support import BACKENDS, PYTHON, run
 
 JAVA = Toolchain(conda=("openjdk=25.0.2",), maven=("junit:junit:4.13.2",))
 CPP = Toolchain(conda=("gxx=14",))
 ROOMY = Budget(cpu_seconds=60)
+each_back_end = pytest.mark.parametrize("open_sandbox", BACKENDS, indirect=True, scope="session")
+"""For tests in which it makes no difference how limits are counted."""
 
 
 def python(sandbox, code, budget=ROOMY, **limits):
@@ -16,6 +19,7 @@ def python(sandbox, code, budget=ROOMY, **limits):
     return run(sandbox, command, budget=budget)
 
 
+@each_back_end
 def test_java_has_its_jars_fonts_and_host_name(sandbox):
     source = """void main() throws Exception {
         var graphics = new java.awt.image.BufferedImage(9, 9, 1).createGraphics();
@@ -34,6 +38,7 @@ def test_java_has_its_jars_fonts_and_host_name(sandbox):
     assert (done.stdout.decode(), done.stderr) == ("é is <1> sandbox/127.0.0.1\n", b"")
 
 
+@each_back_end
 def test_cpp_compiles_and_runs(sandbox):
     source = (
         b'#include <cstdio>\nint main() { try { throw 7; } catch (int n) { printf("%d", n); } }'
@@ -43,6 +48,7 @@ def test_cpp_compiles_and_runs(sandbox):
     assert (done.stdout, done.stderr) == (b"7", b"")
 
 
+@each_back_end
 def test_python_has_its_wheels_scripts_and_multiprocessing(sandbox):
     code = """if True:
         import multiprocessing, subprocess, coverage.tracer

@@ -58,6 +58,19 @@ def test_staying_just_within_every_limit_is_no_fault(sandbox):
     assert (done.exit_code, done.limit, len(done.stdout)) == (0, None, 2**20)
 
 
+def test_a_program_that_load_slows_down_is_not_taken_for_a_sleeper(sandbox, monkeypatch):
+    monkeypatch.setattr(Budget, "wall_limit", 0.1)
+    monkeypatch.setattr("gradeline_sandbox.process.MAX_SLOWDOWN", 1000)
+    process = sandbox.start(shell(f"{SPIN} & echo; wait"), False)
+    wait_for(lambda: process.read_line() == b"\n" or process.allow(Budget()))
+    for wall_seconds, limit in [(None, Limit.CPU), (0.1, Limit.WALL)]:
+        process.allow(Budget(cpu_seconds=0.3, wall_seconds=wall_seconds))
+        start_seconds = process.cpu_seconds()
+        wait_for(lambda start=start_seconds: process.cpu_seconds() > start + 0.02)
+        assert process.read_line() is limit
+    process.close()
+
+
 def test_a_process_left_behind_is_named_and_ended(sandbox):
     seconds = marker()
     done = run(sandbox, f"(sleep {seconds} &); echo done")

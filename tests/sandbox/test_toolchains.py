@@ -18,6 +18,12 @@ from gradeline_sdk import GraderError, Toolchain
 HELLO = Toolchain(conda=("hello=1",))
 
 
+@pytest.fixture(autouse=True)
+def without_sync(monkeypatch):
+    """It would wait for all that other tests have written."""
+    monkeypatch.setattr("os.sync", lambda: None)
+
+
 @pytest.fixture
 def mirror(tmp_path, monkeypatch):
     """An empty cache, and a .condarc that names a mirror with one package."""

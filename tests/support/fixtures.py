@@ -1,15 +1,32 @@
 """Fixtures for real databases, queues and servers."""
 
+import os
+
 import pytest
 
 from tests.support.server import Running
 from tests.support.services import PostgreSQL, Valkey
+
+# Tests start hundreds of Python processes, and each would compile the whole product again.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
 
 @pytest.fixture(scope="session")
 def postgresql(tmp_path_factory):
     with PostgreSQL(tmp_path_factory.mktemp("postgresql")) as server:
         yield server
+
+
+@pytest.fixture(scope="session")
+def docker_engine():
+    """A value for DOCKER_HOST: a private engine, unless that variable already names one."""
+    if named := os.environ.get("DOCKER_HOST"):
+        yield named
+        return
+    from tests.support.engine import private_engine  # docker-py is slow to import.
+
+    with private_engine() as address:
+        yield address
 
 
 @pytest.fixture
