@@ -205,6 +205,7 @@ def upgrade() -> None:
             sa.Enum("STUDENT", "TA", "INSTRUCTOR", name="role", native_enum=False, length=20),
             nullable=False,
         ),
+        sa.Column("student_id", sa.String(length=100), nullable=True),
         sa.ForeignKeyConstraint(["course_id"], ["courses.id"], name=op.f("fk_members_course_id")),
         sa.ForeignKeyConstraint(["user_id"], ["users.id"], name=op.f("fk_members_user_id")),
         sa.PrimaryKeyConstraint("course_id", "user_id", name=op.f("pk_members")),
@@ -212,6 +213,18 @@ def upgrade() -> None:
     with op.batch_alter_table("members", schema=None) as batch_op:
         batch_op.create_index(batch_op.f("ix_members_user_id"), ["user_id"], unique=False)
 
+    op.create_table(
+        "pending_rosters",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("course_id", sa.Integer(), nullable=False),
+        sa.Column("roster_json", sa.Text(), nullable=False),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["course_id"], ["courses.id"], name=op.f("fk_pending_rosters_course_id")
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_pending_rosters")),
+        sqlite_autoincrement=True,
+    )
     op.create_table(
         "plugins",
         sa.Column("id", sa.Integer(), nullable=False),
@@ -221,6 +234,21 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id", name=op.f("pk_plugins")),
         sa.UniqueConstraint("course_id", "name", name=op.f("uq_plugins_course_id_name")),
     )
+    op.create_table(
+        "roster_accounts",
+        sa.Column("user_id", sa.Integer(), nullable=False),
+        sa.Column("course_id", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["course_id"], ["courses.id"], name=op.f("fk_roster_accounts_course_id")
+        ),
+        sa.ForeignKeyConstraint(["user_id"], ["users.id"], name=op.f("fk_roster_accounts_user_id")),
+        sa.PrimaryKeyConstraint("user_id", name=op.f("pk_roster_accounts")),
+    )
+    with op.batch_alter_table("roster_accounts", schema=None) as batch_op:
+        batch_op.create_index(
+            batch_op.f("ix_roster_accounts_course_id"), ["course_id"], unique=False
+        )
+
     op.create_table(
         "saved_chains",
         sa.Column("id", sa.Integer(), nullable=False),
@@ -238,6 +266,15 @@ def upgrade() -> None:
     with op.batch_alter_table("saved_chains", schema=None) as batch_op:
         batch_op.create_index(batch_op.f("ix_saved_chains_course_id"), ["course_id"], unique=False)
 
+    op.create_table(
+        "sections",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("course_id", sa.Integer(), nullable=False),
+        sa.Column("name", sa.String(length=200), nullable=False),
+        sa.ForeignKeyConstraint(["course_id"], ["courses.id"], name=op.f("fk_sections_course_id")),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_sections")),
+        sa.UniqueConstraint("course_id", "name", name=op.f("uq_sections_course_id_name")),
+    )
     op.create_table(
         "sign_ins",
         sa.Column("secret_hash", sa.String(length=64), nullable=False),
@@ -304,6 +341,19 @@ def upgrade() -> None:
     )
     with op.batch_alter_table("plugin_versions", schema=None) as batch_op:
         batch_op.create_index(batch_op.f("ix_plugin_versions_digest"), ["digest"], unique=False)
+
+    op.create_table(
+        "section_members",
+        sa.Column("section_id", sa.Integer(), nullable=False),
+        sa.Column("user_id", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["section_id"], ["sections.id"], name=op.f("fk_section_members_section_id")
+        ),
+        sa.ForeignKeyConstraint(["user_id"], ["users.id"], name=op.f("fk_section_members_user_id")),
+        sa.PrimaryKeyConstraint("section_id", "user_id", name=op.f("pk_section_members")),
+    )
+    with op.batch_alter_table("section_members", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_section_members_user_id"), ["user_id"], unique=False)
 
     op.create_table(
         "teams",
