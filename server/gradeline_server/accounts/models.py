@@ -1,6 +1,7 @@
 """Users, their secrets, and failed attempts to sign in."""
 
 from datetime import datetime
+from enum import StrEnum
 
 from sqlalchemy import ForeignKey, Index, String
 from sqlalchemy.orm import Mapped, mapped_column
@@ -17,6 +18,37 @@ class User(Base):
     name: Mapped[str] = mapped_column(String(200))
     password_hash: Mapped[str | None]
     is_admin: Mapped[bool] = mapped_column(default=False)
+    may_create_courses: Mapped[bool] = mapped_column(default=False)
+    email: Mapped[str | None] = mapped_column(String(254), unique=True)
+    """In lower case."""
+    email_is_verified: Mapped[bool] = mapped_column(default=False)
+    must_change_password: Mapped[bool] = mapped_column(default=False)
+    has_signed_in: Mapped[bool] = mapped_column(default=False)
+
+    @property
+    def is_unclaimed(self) -> bool:
+        """Made by staff, and not yet open to anyone."""
+        return self.password_hash is None and not self.has_signed_in
+
+
+class Purpose(StrEnum):
+    INVITATION = "invitation"
+    RESET = "reset"
+    ADDRESS = "address"
+    REGISTRATION = "registration"
+
+
+class Link(Base):
+    """A secret link, which is deleted when it is used."""
+
+    __tablename__ = "links"
+
+    secret_hash: Mapped[str] = mapped_column(String(64), primary_key=True)
+    purpose: Mapped[str] = mapped_column(String(20))
+    user_id: Mapped[int | None] = mapped_column(ForeignKey("users.id"), index=True)
+    address: Mapped[str | None] = mapped_column(String(254))
+    """Where it was mailed. None if staff handed it out."""
+    expires_at: Mapped[datetime] = mapped_column(index=True)
 
 
 class SignIn(Base):

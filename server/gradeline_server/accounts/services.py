@@ -4,14 +4,16 @@ import hashlib
 import re
 import secrets
 from datetime import timedelta
+from itertools import chain, count
 
-from sqlalchemy import ColumnElement, delete, or_, select
+from sqlalchemy import ColumnElement, delete, or_, select, update
 from sqlalchemy.orm import Session
 
 from ..audit.services import record
 from ..database import utc_now
+from ..mail.addresses import normal_address
 from ..refusal import Refusal
-from .models import ApiToken, SignIn, User
+from .models import ApiToken, Link, SignIn, User
 
 SIGN_IN_LIFETIME = timedelta(days=14)
 USERNAME = re.compile(r"[a-z0-9][a-z0-9._@+-]{0,99}")
@@ -28,6 +30,18 @@ def find_user(session: Session, username: str) -> User | None:
     return session.scalar(select(User).where(User.username == username))
 
 
+def find_by_address(session: Session, address: str) -> User | None:
+    """Whoever has the address, verified or not."""
+    return session.scalar(select(User).where(User.email == normal_address(address)))
+
+
+def free_username(session: Session, wish: str) -> str:
+    """The nearest username that is valid and not taken."""
+    stem = re.sub(r"[^a-z0-9._@+-]", "", normal_username(wish)).lstrip("._@+-")[:90] or "user"
+    candidates = chain([stem], (f"{stem}-{number}" for number in count(2)))
+    return next(each for each in candidates if not find_user(session, each))
+
+
 def require_user(session: Session, username: str) -> User:
     if user := find_user(session, username):
         return user
@@ -38,7 +52,8 @@ def require_user(session: Session, username: str) -> User:
 
 
 def named_like(text: str) -> ColumnElement[bool]:
-    return or_(*(each.icontains(text, autoescape=True) for each in (User.name, User.username)))
+    columns = User.name, User.username, User.email
+    return or_(*(each.icontains(text, autoescape=True) for each in columns))
 
 
 def add_user(
@@ -48,6 +63,8 @@ def add_user(
     *,
     password_hash: str | None,
     is_admin: bool = False,
+    email: str | None = None,
+    must_change_password: bool = False,
     actor_id: int | None,
 ) -> User:
     username = normal_username(username)
@@ -60,8 +77,15 @@ def add_user(
         raise Refusal("A name has up to 200 characters.")
     if find_user(session, username):
         raise Refusal(f"The username {username} is taken.")
+    if email and find_by_address(session, email):
+        raise Refusal(f"Another account has the address {email}.")
     user = User(
-        username=username, name=name or username, password_hash=password_hash, is_admin=is_admin
+        username=username,
+        name=name or username,
+        password_hash=password_hash,
+        is_admin=is_admin,
+        email=normal_address(email) if email else None,
+        must_change_password=must_change_password,
     )
     session.add(user)
     session.flush()
@@ -84,16 +108,34 @@ def set_admin(session: Session, user_id: int, is_admin: bool, *, actor_id: int) 
     record(session, "role", f"{user.username} is {state} an administrator.", actor_id=actor_id)
 
 
+def set_may_create_courses(session: Session, user_id: int, may: bool, *, actor_id: int) -> None:
+    user = session.get_one(User, user_id)
+    if may != user.may_create_courses:
+        user.may_create_courses = may
+        text = f"{user.username} may {'now' if may else 'no longer'} create courses."
+        record(session, "role", text, actor_id=actor_id)
+
+
 def set_password(
-    session: Session, user_id: int, password_hash: str, *, actor_id: int | None
+    session: Session,
+    user_id: int,
+    password_hash: str,
+    *,
+    actor_id: int | None,
+    must_change: bool = False,
 ) -> None:
     """Signs the user out everywhere. Someone else's reset also revokes the user's API tokens."""
     user = session.get_one(User, user_id)
-    user.password_hash = password_hash
+    user.password_hash, user.must_change_password = password_hash, must_change
+    revoke_links(session, user_id)
     session.execute(delete(SignIn).where(SignIn.user_id == user_id))
     if actor_id != user_id:
         session.execute(delete(ApiToken).where(ApiToken.user_id == user_id))
     record(session, "account", f"Changed the password of {user.username}.", actor_id=actor_id)
+
+
+def revoke_links(session: Session, user_id: int) -> None:
+    session.execute(delete(Link).where(Link.user_id == user_id))
 
 
 def hash_secret(secret: str) -> str:
@@ -106,6 +148,7 @@ def start_sign_in(session: Session, user: User) -> str:
     current = select(User.password_hash).where(User.id == user.id)
     if session.scalar(current) != user.password_hash:
         raise Refusal("The password has just been changed. Sign in with the new one.")
+    session.execute(update(User).filter_by(id=user.id).values(has_signed_in=True))
     now = utc_now()
     session.execute(delete(SignIn).where(SignIn.expires_at < now))
     secret = secrets.token_urlsafe(32)

@@ -36,6 +36,10 @@ class Visit:
         return self.caller is not None and self.caller.is_admin
 
     @property
+    def may_create_courses(self) -> bool:
+        return self.is_admin or (self.caller is not None and self.caller.may_create_courses)
+
+    @property
     def is_staff(self) -> bool:
         return self.role is not None and self.role.is_staff
 
@@ -61,6 +65,9 @@ class Rule:
 ANYONE = Rule("anyone", lambda visit: True)
 SIGNED_IN = Rule("users who have an account", lambda visit: True)
 ADMINS = Rule("administrators", lambda visit: visit.is_admin)
+COURSE_CREATORS = Rule(
+    "those whom an administrator allows to create courses", lambda visit: visit.may_create_courses
+)
 MEMBERS = Rule("the course's members", lambda visit: visit.role is not None)
 STAFF = Rule("the course's TAs and instructors", lambda visit: visit.is_staff)
 INSTRUCTORS = Rule("the course's instructors", lambda visit: visit.is_instructor)

@@ -1,0 +1,97 @@
+"""Secret links that work once, and the mails that carry them."""
+
+import secrets
+from dataclasses import dataclass
+from datetime import timedelta
+
+from sqlalchemy import delete, select
+from sqlalchemy.orm import Session
+
+from ..database import utc_now
+from ..mail import outbox
+from ..refusal import Refusal
+from .models import Link, Purpose, User
+from .services import hash_secret
+from .site_address import site_address
+
+DEAD = "This link has expired or was already used. Sign in, or ask for a new one."
+
+
+@dataclass(frozen=True)
+class Letter:
+    subject: str
+    invitation: str
+    lifetime: timedelta
+    lifetime_in_words: str
+
+
+LETTERS = {
+    Purpose.INVITATION: Letter(
+        "Your Gradeline account",
+        "An account is waiting for you on Gradeline, where you hand in programs. To set it up",
+        timedelta(days=14),
+        "14 days",
+    ),
+    Purpose.RESET: Letter(
+        "Reset your Gradeline password", "To choose a new password", timedelta(hours=2), "2 hours"
+    ),
+    Purpose.ADDRESS: Letter(
+        "Confirm your address for Gradeline",
+        "To make this the address of your account",
+        timedelta(days=1),
+        "a day",
+    ),
+    Purpose.REGISTRATION: Letter(
+        "Finish signing up for Gradeline", "To make your account", timedelta(days=1), "a day"
+    ),
+}
+
+
+def mail_link(session: Session, purpose: Purpose, user: User | None, address: str) -> None:
+    """Only the mailbox gets this link, so using it proves the address."""
+    letter = LETTERS[purpose]
+    url = _new_link(session, purpose, user, address)
+    username = f"Your username is {user.username}. " if user else ""
+    body = (
+        f"{letter.invitation}, open this link:\n\n{url}\n\n"
+        f"{username}The link works once, for {letter.lifetime_in_words}.\n"
+        "If you didn't expect this mail, ignore it, and nothing will change.\n"
+    )
+    if not outbox.send(session, address, letter.subject, body, within=letter.lifetime):
+        raise Refusal("This site sends no mail. Ask its administrator for help.")
+
+
+def hand_out_link(session: Session, purpose: Purpose, user: User) -> str:
+    """A link for staff to pass on, which proves no address. It replaces any earlier one."""
+    earlier = Link.user_id == user.id, Link.purpose == purpose, Link.address.is_(None)
+    session.execute(delete(Link).where(*earlier))
+    return _new_link(session, purpose, user, None)
+
+
+def find_link(session: Session, code: str) -> Link | None:
+    live = Link.secret_hash == hash_secret(code), Link.expires_at > utc_now()
+    return session.scalar(select(Link).where(*live))
+
+
+def use_link(session: Session, code: str) -> Link:
+    link = find_link(session, code)
+    if link is None:
+        raise Refusal(DEAD)
+    session.delete(link)
+    session.flush()
+    return link
+
+
+def _new_link(session: Session, purpose: Purpose, user: User | None, address: str | None) -> str:
+    code, now = secrets.token_urlsafe(24), utc_now()
+    session.execute(delete(Link).where(Link.expires_at < now))
+    session.add(
+        Link(
+            secret_hash=hash_secret(code),
+            purpose=purpose,
+            user_id=user.id if user else None,
+            address=address,
+            expires_at=now + LETTERS[purpose].lifetime,
+        )
+    )
+    return f"{site_address(session)}/links/{code}"

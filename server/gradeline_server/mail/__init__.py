@@ -1,0 +1,1 @@
+"""Mail, which leaves through an outbox in the database."""
