@@ -1,9 +1,11 @@
 """What Gradeline and a baseline must agree on, before their times may be compared."""
 
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
-from pathlib import PurePosixPath
+from pathlib import Path, PurePosixPath
 from typing import Any, Self
+from xml.etree import ElementTree
 
 import click
 
@@ -47,6 +49,17 @@ class Verdicts:
 def comparable_test(group: str, name: str, status: str) -> tuple[str, str, str]:
     """Tools differ over packages, parentheses, and what comes before a case's `[number]`."""
     return group.rpartition(".")[2], name[max(name.find("["), 0) :].removesuffix("()"), status
+
+
+def junit_tests(reports: Iterable[Path]) -> Counter[tuple[str, str, str]]:
+    """The tests in JUnit XML files."""
+    return Counter(_test(it) for path in reports for it in ElementTree.parse(path).iter("testcase"))
+
+
+def _test(case: ElementTree.Element) -> tuple[str, str, str]:
+    statuses = {"failure": "failed", "error": "error", "skipped": "skipped"}
+    status = next((statuses[child.tag] for child in case if child.tag in statuses), "passed")
+    return comparable_test(case.attrib["classname"], case.attrib["name"], status)
 
 
 def check_agreement(gradeline: Verdicts, baseline: Verdicts) -> None:

@@ -2,7 +2,6 @@
 
 import os
 import subprocess
-from collections import Counter
 from importlib.resources import files
 from pathlib import Path
 from xml.etree import ElementTree
@@ -12,7 +11,7 @@ from gradeline_pipeline import read_assignment, read_path, unpack_assignment
 from gradeline_sandbox import install, install_jars
 from gradeline_sdk import Toolchain
 
-from ...verdicts import Verdicts, comparable_test
+from ...verdicts import Verdicts, junit_tests
 
 ANT_VERSION = "1.10.18"
 RULES = files("gradeline_plugins.java") / "checkstyle.xml"
@@ -50,11 +49,7 @@ class AntBuild:
     def verdicts(self, folder: Path) -> Verdicts:
         own = {path.name for path in (folder / "submission").rglob("*.java")}
         return Verdicts(
-            tests=Counter(
-                _test(case)
-                for report in folder.glob("*-reports/*.xml")
-                for case in ElementTree.parse(report).iter("testcase")
-            ),
+            tests=junit_tests(folder.glob("*-reports/*.xml")),
             coverage={
                 (source.attrib["name"], counter.attrib["type"].lower()): _counts(counter)
                 for source in ElementTree.parse(folder / "coverage.xml").iter("sourcefile")
@@ -76,12 +71,6 @@ def _progress(message: str) -> None:
 def _class_path(*coordinates: str) -> str:
     folder = install_jars(Toolchain(maven=coordinates), _progress).path
     return os.pathsep.join(map(str, sorted(folder.glob("*.jar"))))
-
-
-def _test(case: ElementTree.Element) -> tuple[str, str, str]:
-    statuses = {"failure": "failed", "error": "error", "skipped": "skipped"}
-    status = next((statuses[child.tag] for child in case if child.tag in statuses), "passed")
-    return comparable_test(case.attrib["classname"], case.attrib["name"], status)
 
 
 def _counts(counter: ElementTree.Element) -> tuple[int, int]:

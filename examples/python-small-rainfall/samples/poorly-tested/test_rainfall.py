@@ -1,0 +1,5 @@
+from rainfall import average
+
+
+def test_average():
+    assert average([1, 3]) == 2
