@@ -49,6 +49,10 @@ class Overview:
 def overview_of(report: Report) -> Overview:
     if report.status != "graded":
         return Overview(NOT_GRADED[report.status], "", [], [], "", "")
+    if not report.steps and not report.score:
+        later = " Staff will grade them." if report.provisional else ""
+        remark = f"This assignment only collects files, and runs no checks on them.{later}"
+        return Overview("The files were received", "", [], [], "", remark)
     factors = [_factor_bar(report, factor) for factor in Factor if factor in report.factors]
     extras = [
         Bar(

@@ -1,10 +1,12 @@
 """What a course's members see of its assignments."""
 
-from flask import abort, render_template, url_for
+from flask import abort, g, render_template, url_for
 from flask.typing import ResponseReturnValue
 from gradeline_sdk import under
 
 from ..courses.models import Course
+from ..refusal import Refusal
+from ..submissions.models import StoredResult
 from ..web import markdown
 from ..web.access import MEMBERS, visit
 from ..web.paging import page_of
@@ -13,7 +15,7 @@ from ..web.site import reading, site
 from ..web.transfers import zip_download
 from .deadlines import is_past_due
 from .folders import Folder, stored_folder
-from .models import Assignment
+from .models import Assignment, AssignmentVersion
 from .services import assignments_of
 
 routes = Routes(assignment=Thing(Assignment, lambda session, assignment: assignment.course))
@@ -22,6 +24,22 @@ routes = Routes(assignment=Thing(Assignment, lambda session, assignment: assignm
 @routes.helper
 def past_due(assignment: Assignment) -> bool:
     return is_past_due(assignment, visit().arrived_at)
+
+
+@routes.helper
+def was_only_collected(result: StoredResult) -> bool:
+    """Whether its version has no steps, so that its 0 is no score."""
+    if result.score or result.factors or (result.max_score and not result.provisional):
+        return False
+    known: dict[int, bool] = g.setdefault("versions_without_steps", {})
+    if result.version_id not in known:
+        with reading() as session:
+            version = session.get_one(AssignmentVersion, result.version_id)
+        try:
+            known[version.id] = not stored_folder(site().database, version).steps
+        except Refusal:  # Its steps are why it can't be read.
+            known[version.id] = False
+    return known[result.version_id]
 
 
 def current_folder(assignment: Assignment) -> Folder:
@@ -38,6 +56,7 @@ def assignment_page(assignment: Assignment, refusal: str = "") -> str:
         ),
         required_files=folder.required_files,
         has_starter=bool(under(folder.files, "starter")),
+        only_collects=not folder.steps,
         refusal=refusal,
     )
 
