@@ -112,7 +112,10 @@ def test_unions_lists_and_tables_are_edited_on_a_phone(world, open_page):
     tests.get_by_label("Output", exact=True).focus()
     tests.get_by_role("button", name="Set to empty").click()
     page.get_by_role("button", name="Remove: ").first.click()
-    page.get_by_role("button", name="Undo").press("Enter")
+    page.keyboard.press("Enter")
+    for doomed in ("Remove from Forbid", "Reset Forbid"):
+        rules.get_by_role("button", name=doomed).click()
+        rules.get_by_role("button", name="Undo in Forbid").click()
     stored(page)
     text = editor.files()["assignment.toml"].decode()
     assert text.startswith(settings.removesuffix("colour = [1]\n"))

@@ -171,3 +171,17 @@ def test_a_trial_is_graded_by_a_worker_and_touches_no_grade(world, grader):
     assert [count(world, each) for each in (Trial, Submission, StoredResult)] == [1, 1, 1]
     editor.write("statement.md", "new")
     assert "The draft has changed since" in editor.browser.read(f"{editor.url}/trials")
+
+
+def test_a_chain_with_no_steps_gives_a_receipt_and_not_a_zero(world, grader):
+    student = world.browser("student")
+    page = student.submit(f"{world.assignment_url}/submissions", files(("Meter.java", BINARY)))
+    with working(world.database, world.app.extensions["gradeline"].settings, grader):
+        wait_for(lambda: count(world, Job) == 0)
+    report = student.read(page.request.path)
+    assert "The files were received" in report
+    assert "Staff will grade them" in report
+    assert "Meter.java" in report
+    assert "Your latest upload: Received" in student.read(world.assignment_url)
+    assert "Received" in student.read(world.course_url)
+    assert "0 / 100" not in report + student.read(f"{world.assignment_url}/submissions")

@@ -1,7 +1,7 @@
 """`assignment.toml` as the chain page's forms see it."""
 
 from collections.abc import Iterable
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from functools import lru_cache
 from typing import Any
 
@@ -70,7 +70,9 @@ def form_data(chain: Chain, offered: Iterable[OfferedStep]) -> dict[str, Any]:
 
 @lru_cache
 def _own_options(model: type[BaseModel], without: str) -> list[dict[str, Any]]:
-    return [asdict(each) for each in options_of(model.model_json_schema()) if each.key != without]
+    """The bounds of points go without saying."""
+    options = (each for each in options_of(model.model_json_schema()) if each.key != without)
+    return [asdict(replace(each, shape=replace(each.shape, bounds=""))) for each in options]
 
 
 @lru_cache(maxsize=512)

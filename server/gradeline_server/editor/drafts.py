@@ -99,7 +99,8 @@ def store(session: Session, draft: Draft, base: Files, changes: Changes, title: 
 
 def unchanged(session: Session, seen: Draft) -> Draft:
     draft = _existing(session, seen.id)
-    require_revision(draft, seen.revision)
+    # A draft with no changes follows the assignment to its new versions.
+    require_revision(draft, seen.revision if draft.base_digest == seen.base_digest else None)
     return draft
 
 

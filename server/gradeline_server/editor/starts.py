@@ -5,6 +5,7 @@ from functools import cache
 
 from gradeline_pipeline.assignments.folder import SETTINGS, STATEMENT
 from gradeline_pipeline.assignments.rewriting import rewrite
+from gradeline_pipeline.uploads.paths import printable
 from gradeline_sdk import Files
 from sqlalchemy import ColumnElement, Select, or_, select
 
@@ -137,5 +138,5 @@ def _is_theirs(
 
 
 def _outline(chain: Chain) -> str:
-    names = ", ".join(ascii(step.get("use", "?")).strip("'") for step in chain.steps)
-    return names or "Only collects files"
+    names = dict.fromkeys(printable(str(step.get("use", "?"))) for step in chain.steps)
+    return ", ".join(names) or "Only collects files"

@@ -17,7 +17,7 @@ from ..jobs.models import Job
 from ..refusal import Refusal
 from ..submissions.models import Submission
 from ..web.access import INSTRUCTORS, visit
-from ..web.routes import Routes, Thing
+from ..web.routes import MAX_ID, Routes, Thing
 from ..web.site import reading, site
 from ..web.transfers import MAX_REQUEST_BYTES, download, uploads
 from .models import Draft, Trial
@@ -33,6 +33,13 @@ def _course_of(session: Session, trial: Trial) -> Course:
 routes = Routes(trial=Thing(Trial, _course_of))
 
 
+@routes.helper
+def is_tried(draft: Draft) -> bool:
+    latest = trials_of(draft.id).with_only_columns(Trial.revision).limit(1)
+    with reading() as session:
+        return session.scalar(latest) == draft.revision
+
+
 @routes.get("/drafts/<id:draft>/trials", INSTRUCTORS)
 def trials(draft: Draft) -> ResponseReturnValue:
     return _trials_page(draft, request.args.get("trial", type=int))
@@ -45,12 +52,12 @@ def try_draft(draft: Draft) -> ResponseReturnValue:
     if "submission" in request.form:
         with reading() as session:
             own = select(Submission).filter_by(assignment_id=draft.assignment_id)
-            chosen = request.form.get("submission", 0, type=int) % 10**9
+            chosen = _chosen_id("submission")
             submission = session.scalar(own.filter_by(id=chosen)) or abort(404)
         return _trying_submission(draft, submission)
     if "again" in request.form:
         with reading() as session:
-            chosen = request.form.get("again", 0, type=int) % 10**9
+            chosen = _chosen_id("again")
             trial = session.scalar(trials_of(draft.id).where(Trial.id == chosen)) or abort(404)
             sent = blobs.get_named(session, trial.upload_digest) if trial.upload_digest else None
         return _trying(draft, trial.label, sent)
@@ -74,6 +81,11 @@ def trial_state(trial: Trial) -> ResponseReturnValue:
 def trial_attachment(trial: Trial, number: int) -> ResponseReturnValue:
     found = (_report(trial) or abort(404)).attachment(number) or abort(404)
     return download(found.name, found.content)
+
+
+def _chosen_id(field: str) -> int:
+    chosen = request.form.get(field, 0, type=int)
+    return chosen if 0 < chosen <= MAX_ID else abort(404)
 
 
 def _trying_submission(draft: Draft, submission: Submission) -> ResponseReturnValue:

@@ -1,8 +1,9 @@
 // The chain page: the assignment's keys and its steps, with the server's problems beside them.
 
 import { autosave } from "./autosave.js";
-import { outline, table } from "./controls.js";
+import { table } from "./controls.js";
 import { announce, button, changed, make, move, prose } from "./dom.js";
+import { outline } from "./values.js";
 
 const root = document.getElementById("chain");
 const list = document.getElementById("steps");
@@ -32,7 +33,7 @@ let places;
 function addStep({ use, ...values }, origin) {
   const offer = offers.get(use) ?? { title: "Unknown step", description: "", options: [] };
   const common = start.step_options.map((option) => (option.key === "title" ? { ...option, default: offer.title } : option));
-  const form = table({ options: [...offer.options, ...common] }, values);
+  const form = table({ options: [...common, ...offer.options] }, values);
   const title = make("b");
   const facts = make("span.step-facts");
   const settings = make("span.step-outline.muted");
@@ -54,7 +55,7 @@ function addStep({ use, ...values }, origin) {
   steps.set(element, (at) => {
     const now = form.read(["steps", at], places);
     const { title: ownTitle, points, required, ...options } = now;
-    const worth = points !== undefined ? `${points} points` : offer.factor;
+    const worth = points !== undefined ? `${points} ${points === 1 ? "point" : "points"}` : offer.factor;
     places.note(["steps", at], element);
     title.textContent = ownTitle || offer.title;
     element.ariaLabel = `Step ${at + 1}: ${title.textContent}`;
@@ -129,8 +130,8 @@ root.hidden = false;
 root.addEventListener("input", read);
 autosave(root, () => JSON.stringify(read()), showVerdict);
 
-picker.querySelector(".offers").append(...start.offers.map((offer) => make("button.offer", { type: "button", onclick: () => choose(offer.use) },
-  make("b", {}, offer.title), " ", make("code.muted", {}, offer.use), make("span.muted", {}, prose(offer.description.split("\n\n")[0])))));
+const choices = start.offers.map((offer) => make("button.offer", { type: "button", value: offer.use, onclick: () => choose(offer.use) },
+  make("b", {}, offer.title), " ", make("code.muted", {}, offer.use), make("span.muted", {}, prose(offer.description.split("\n\n")[0]))));
 search.oninput = filterOffers;
 search.onkeydown = (event) => {
   if (event.key !== "Enter") return;
@@ -138,6 +139,10 @@ search.onkeydown = (event) => {
   picker.querySelector(".offer:not([hidden])")?.click();
 };
 document.getElementById("add-step").onclick = () => {
+  // The plugins that the chain uses already come first.
+  const prefixes = read().steps.map((step) => String(step.table.use).split(".")[0]);
+  const isUsed = (choice) => prefixes.includes(choice.value.split(".")[0]);
+  picker.querySelector(".offers").replaceChildren(...choices.toSorted((first, second) => isUsed(second) - isUsed(first)));
   search.value = "";
   filterOffers();
   picker.showModal();

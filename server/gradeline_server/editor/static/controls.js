@@ -4,97 +4,16 @@
 // in `places` which element stands for which path, so that problems can be shown beside it.
 
 import { button, changed, make, move, newId, prose } from "./dom.js";
+import { any, boolean, choice, named, number, text } from "./inputs.js";
+import { fits, outline, same, shown } from "./values.js";
 
-const isTable = (value) => typeof value === "object" && value !== null && !Array.isArray(value);
-const same = (first, second) => JSON.stringify(first) === JSON.stringify(second);
-const inWords = (key) => key.charAt(0).toUpperCase() + key.slice(1).replace(/[_-]/g, " ");
+const inWords = (key) => key.charAt(0).toUpperCase() + key.slice(1).replace(/[_-]/g, " ").replace(/\b[km]b\b/, (unit) => unit.toUpperCase());
 const ANY = { kind: "any" };
-const NUMBER = /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i;
-
-export function shown(value) {
-  if (typeof value === "boolean") return value ? "yes" : "no";
-  if (Array.isArray(value)) return value.some(isTable) ? `${value.length}` : value.map(shown).join(", ") || "none";
-  return isTable(value) ? Object.keys(value).join(", ") || "none" : String(value);
-}
-
-export const outline = (table) => Object.entries(table).map(([key, value]) => `${key.replace(/_/g, " ")}: ${shown(value)}`).join(" · ");
-
-function fits(shape, value) {
-  switch (shape.kind) {
-    case "text": return typeof value === "string";
-    case "number": return typeof value === "number";
-    case "boolean": return typeof value === "boolean";
-    case "choice": return shape.choices.some((choice) => same(choice, value));
-    case "list": return Array.isArray(value);
-    case "map": return isTable(value);
-    case "table": return isTable(value);
-    default: return true;
-  }
-}
 
 /** `about` has the control's label, and perhaps the default and the id of its notes. */
 function control(shape, value, about) {
   const canShow = value === undefined || fits(shape, value) || ["number", "choice"].includes(shape.kind);
   return CONTROLS[canShow ? shape.kind : "any"](shape, value, about);
-}
-
-const named = (about) => ({ "aria-label": about.label, id: about.id ?? newId(), ...(about.notes && { "aria-describedby": about.notes }) });
-
-function text(shape, value, about) {
-  const element = make("textarea", { ...named(about), value: value ?? "", spellcheck: false, autocapitalize: "off" });
-  const fit = () => {
-    element.rows = Math.min(12, element.value.split("\n").length);
-    element.placeholder = value === "" ? "(empty)" : (about.default ?? "");
-  };
-  element.oninput = () => {
-    value = element.value || undefined;
-    fit();
-  };
-  element.onkeydown = (event) => {
-    if (event.key !== "Enter" || event.shiftKey || event.isComposing || element.value.includes("\n")) return;
-    event.preventDefault();
-    about.onEnter?.();
-  };
-  fit();
-  return { element, read: () => value };
-}
-
-function typed(value, about, written, parse, properties) {
-  const element = make("input", { ...named(about), value: value === undefined ? "" : written(value), autocomplete: "off", ...properties });
-  element.oninput = () => (value = element.value.trim() ? parse(element.value.trim()) : undefined);
-  return { element, read: () => value };
-}
-
-/** What is not a number is kept as text, and the server says so. */
-function number(shape, value, about) {
-  const parse = (text) => (NUMBER.test(text) && Number.isFinite(+text) ? +text : text);
-  return typed(value, about, shown, parse, { placeholder: about.default ?? "" });
-}
-
-function any(shape, value, about) {
-  const parse = (text) => {
-    try {
-      return JSON.parse(text, (key, part) => part ?? "null");
-    } catch {
-      return text;
-    }
-  };
-  return typed(value, about, JSON.stringify, parse, { placeholder: 'Text, a number, or JSON such as ["a", 1]' });
-}
-
-function choice(shape, value, about) {
-  const choices = value === undefined || fits(shape, value) ? shape.choices : [...shape.choices, value];
-  const unset = about.default === undefined ? "Not set" : `${shown(about.default)} (default)`;
-  const element = make("select", named(about), !about.mustChoose && new Option(unset, ""), choices.map((each, at) => new Option(shown(each), at)));
-  if (value !== undefined) element.value = choices.findIndex((each) => same(each, value));
-  return { element, read: () => choices[element.value] };
-}
-
-function boolean(shape, value, about) {
-  if (typeof about.default !== "boolean") return choice({ kind: "choice", choices: [true, false] }, value, about);
-  const element = make("input", { ...named(about), type: "checkbox", checked: value ?? about.default });
-  element.oninput = () => (value = element.checked === about.default ? undefined : element.checked);
-  return { element, read: () => value };
 }
 
 function union(shape, value, about) {
@@ -105,7 +24,8 @@ function union(shape, value, about) {
     return fitting.find((member) => isWhole(member, value)) ?? fitting[0] ?? shape.members[0];
   };
   const nameOf = (member) => (member.kind === "choice" ? member.choices.map(shown).join(" / ")
-    : member.kind === "table" ? member.options.map((option) => option.shape.choices[0] ?? option.key).slice(0, 3).join(", ") : member.name);
+    : member.kind === "table" ? member.options.map((option) => option.shape.choices[0] ?? option.key).slice(0, 3).join(", ")
+    : member.name.replace("whole ", ""));
   const kinds = make("select", { "aria-label": `Kind of ${about.label}` }, shape.members.map((member) => new Option(nameOf(member))));
   const first = shape.members.indexOf(memberOf(value ?? about.default));
   const element = make("div.union", {}, kinds);
@@ -126,11 +46,29 @@ function union(shape, value, about) {
   return { element, read: (path, places) => controls[kinds.selectedIndex].read(path, places) };
 }
 
+/** Shown once `offer` gives it something to do. */
+function undoButton(label) {
+  const element = button("Undo", null, { hidden: true }, "link.undo");
+  element.append(make("span.visually-hidden", {}, ` in ${label}`));
+  element.offer = (action) => {
+    element.hidden = false;
+    element.onclick = () => {
+      action();
+      element.previousElementSibling.hidden = false;
+      element.previousElementSibling.focus();
+      element.hidden = true;
+      changed(element);
+    };
+  };
+  return element;
+}
+
 /** A list, or a map, whose rows then have names. */
 function rows(shape, value, about) {
   const isMap = shape.kind === "map";
   const list = make("div.rows");
   const entries = new Map();
+  const undo = undoButton(about.label);
   const start = value ?? about.default ?? (isMap ? {} : []);
 
   function addRow(name, item, isNew) {
@@ -139,6 +77,8 @@ function rows(shape, value, about) {
     const isBlock = inner.element.matches(".options");
     const summary = isBlock && make("summary");
     const remove = () => {
+      const at = [...list.children].indexOf(row);
+      undo.offer(() => list.insertBefore(row, list.children[at] ?? null));
       row.remove();
       add.focus();
       changed(list);
@@ -176,36 +116,45 @@ function rows(shape, value, about) {
     const now = isMap ? Object.fromEntries(found) : [...found.values()];
     return value === undefined && same(now, start) ? undefined : now;
   }
-  return { element: make("div.collection", { role: "group", ...named(about) }, list, add), read };
+  return { element: make("div.collection", { role: "group", ...named(about) }, list, add, " ", undo), read };
 }
 
 function field(option, value) {
   const about = { label: inWords(option.key), default: option.default ?? undefined, id: newId(), notes: newId() };
+  const tip = make("p.muted", { hidden: true }, "Shift+Enter starts a new line.");
+  about.onEnter = () => (tip.hidden = false);
+  const undo = undoButton(about.label);
   let inner = control(option.shape, value, about);
   const set = (value) => {
-    const old = inner.element;
-    inner = control(option.shape, value, about);
-    old.replaceWith(inner.element);
+    const old = inner;
+    const show = (next) => {
+      inner.element.replaceWith(next.element);
+      inner = next;
+    };
+    show(control(option.shape, value, about));
+    if (value === undefined) undo.offer(() => show(old));
     (inner.element.matches("div") ? inner.element.querySelector("textarea, input, select, button") : inner.element)?.focus();
     changed(element);
   };
   const keepFocus = { onmousedown: (event) => event.preventDefault() };
-  const reset = button(option.isUnknown ? "Remove" : "Reset", () => set(undefined), { "aria-label": `${option.isUnknown ? "Remove" : "Reset"} ${about.label}` }, "link");
+  const reset = button(option.isUnknown ? "Remove" : "Reset", () => set(undefined), {}, "link");
+  reset.append(make("span.visually-hidden", {}, ` ${about.label}`));
   const empty = button("Set to empty", () => set(option.shape.kind === "text" ? "" : []), keepFocus, "link.on-focus");
   const canBeEmpty = option.shape.may_be_empty && (option.shape.kind === "text" ? about.default !== "" : option.shape.kind === "list" && !about.default);
-  const hasDefault = about.default !== undefined && about.default !== "" && shown(about.default) !== "none";
+  const hasDefault = ![undefined, "", false].includes(about.default) && shown(about.default) !== "none" && option.shape.kind !== "choice";
   const facts = [option.description, option.shape.bounds && `${inWords(option.shape.bounds)}.`, hasDefault && `Default: ${shown(about.default)}.`];
   const isWide = ["table", "map"].includes(option.shape.kind) || ["table", "union"].includes(option.shape.item?.kind);
   const element = make(`div.option${isWide ? ".wide" : ""}`, {},
     make("label", { htmlFor: about.id }, about.label, option.required && make("span.muted", {}, " (required)")),
     inner.element,
-    make("span.option-tools", {}, empty, reset),
-    make("div.notes", { id: about.notes }, make("div.problems"), make("p.muted", {}, prose(facts.filter(Boolean).join(" ")))));
+    make("span.option-tools", {}, empty, " ", reset, undo),
+    make("div.notes", { id: about.notes }, make("div.problems"), tip, make("p.muted", {}, prose(facts.filter(Boolean).join(" ")))));
 
   function read(path, places) {
     const now = inner.read(path, places);
     places.note(path, element);
     reset.hidden = now === undefined || option.required || inner.element.type === "checkbox";
+    undo.hidden ||= now !== undefined;
     empty.hidden = now !== undefined || !canBeEmpty;
     return now;
   }
