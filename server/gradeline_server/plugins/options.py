@@ -44,7 +44,7 @@ def option_rows(step: OfferedStep) -> list[OptionRow]:
 
 def _kind(node: Any, definitions: dict[str, Any], depth_left: int) -> str:
     node = _resolved(node, definitions)
-    if choices := _list(node.get("enum")):
+    if choices := [node["const"]] if "const" in node else _list(node.get("enum")):
         return " or ".join(map(_written, choices))
     members = [each for each in _list(node.get("anyOf")) if each != {"type": "null"}]
     if members and depth_left:
