@@ -5,8 +5,8 @@ import re
 from .tables import heading_key
 
 _HEADINGS = {
-    "username": "sisloginid username loginid login netid userlogin loginname campususername uniqname"
-    " andrewid computingid anmeldename benutzername nomdutilisateur nombredeusuario",
+    "username": "sisloginid username loginid login netid userlogin loginname campususername"
+    " uniqname andrewid computingid anmeldename benutzername nomdutilisateur nombredeusuario",
     "email": "emailaddress email studentemail studentemailaddress campusemail universityemail"
     " schoolemail institutionalemail preferredemail primaryemail emailid mail emailadresse"
     " adressedecourriel courriel direcciondecorreo correoelectronico correo",

@@ -64,7 +64,8 @@ def read_roster(content: str | bytes) -> Roster:
             field: "" if index >= len(cells) or cells[index].lower() in _NOTHING else cells[index]
             for field, index in columns.items()
         }
-        if fields.get("name", "").lower() in _CANVAS_EXTRAS or not any(fields.values()):
+        is_blank = not re.search(r"\w", "".join(fields.values()))
+        if is_blank or fields.get("name", "").lower() in _CANVAS_EXTRAS:
             continue
         try:
             if len(cells) > len(table.headings):
@@ -110,7 +111,7 @@ def _bare_list(rows: list[Row]) -> list[Row]:
     """Rows of username, address and name. Several cells in a row could be one person's."""
     listed = []
     for number, cells in rows:
-        for cell in filter(None, cells):
+        for cell in filter(None, (each.strip(",; ") for each in cells)):
             if named := _NAMED_ADDRESS.fullmatch(cell):
                 listed.append((number, ["", named[2], named[1].strip('"')]))
             elif all(map(_ADDRESS.fullmatch, cell.split())):

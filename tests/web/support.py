@@ -2,6 +2,7 @@
 
 import io
 import re
+from contextlib import contextmanager
 from datetime import timedelta
 from functools import cache
 from html import unescape
@@ -21,7 +22,7 @@ from gradeline_server.jobs import leases
 from gradeline_server.jobs.grading import Grading
 from gradeline_server.submissions.services import submit
 from gradeline_server.web.transfers import zipped
-from sqlalchemy import true
+from sqlalchemy import event, true
 
 PASSWORD = "correct horse battery"
 PEOPLE = ("student", "classmate", "ta", "instructor", "outsider", "admin")
@@ -82,6 +83,18 @@ def folder_zip(changes=None):
 def text_of(response):
     """What a reader sees of a page, with its spaces evened out."""
     return " ".join(unescape(re.sub(r"<[^>]+>", " ", response.text)).split())
+
+
+@contextmanager
+def counted_queries(world):
+    queries = []
+
+    def note(connection, cursor, statement, *rest):
+        queries.append(statement)
+
+    event.listen(world.database.engine, "before_cursor_execute", note)
+    yield queries
+    event.remove(world.database.engine, "before_cursor_execute", note)
 
 
 class Browser(FlaskClient):

@@ -1,7 +1,9 @@
 """Writing to the audit log."""
 
+from collections.abc import Sequence
 from typing import Literal
 
+from sqlalchemy import insert
 from sqlalchemy.orm import Session
 
 from ..database import utc_now
@@ -17,3 +19,12 @@ def record(
     session.add(
         AuditEntry(at=utc_now(), actor_id=actor_id, course_id=course_id, kind=kind, text=text)
     )
+
+
+def record_all(
+    session: Session, kind: Kind, texts: Sequence[str], *, actor_id: int | None, course_id: int
+) -> None:
+    """As `record`, in one statement for thousands of changes."""
+    if texts:
+        shared = {"at": utc_now(), "actor_id": actor_id, "course_id": course_id, "kind": kind}
+        session.execute(insert(AuditEntry), [shared | {"text": text} for text in texts])

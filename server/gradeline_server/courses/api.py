@@ -3,11 +3,12 @@
 from pydantic import BaseModel, Field
 
 from ..api.routes import ApiRoutes, Listing
-from ..web.access import SIGNED_IN, visit
+from ..web.access import SIGNED_IN, STAFF, visit
 from ..web.paging import page_of
 from ..web.site import reading
-from .models import Role
-from .services import memberships_of
+from . import sections
+from .models import Course, Role
+from .services import members_of, memberships_of
 
 routes = ApiRoutes()
 
@@ -30,6 +31,35 @@ def list_courses() -> Listing[CourseReply]:
             title=each.course.title,
             time_zone=each.course.time_zone,
             role=each.role,
+        )
+        for each in page.items
+    ]
+    return Listing(items=items, next=page.next_url)
+
+
+class MemberReply(BaseModel):
+    user_id: int
+    username: str
+    name: str
+    role: Role
+    student_id: str | None
+    sections: list[str]
+
+
+@routes.read("/api/courses/<id:course>/members", STAFF)
+def list_members(course: Course) -> Listing[MemberReply]:
+    """The course's members: staff first, then by name."""
+    with reading() as session:
+        page = page_of(session, members_of(course))
+        placed = sections.by_user(session, course.id, [each.user_id for each in page.items])
+    items = [
+        MemberReply(
+            user_id=each.user_id,
+            username=each.user.username,
+            name=each.user.name,
+            role=each.role,
+            student_id=each.student_id,
+            sections=placed[each.user_id],
         )
         for each in page.items
     ]

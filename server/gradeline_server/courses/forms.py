@@ -1,6 +1,6 @@
 """The forms of courses."""
 
-from wtforms import SelectChoice, SelectField
+from wtforms import SelectChoice, SelectField, SelectMultipleField
 from wtforms.validators import DataRequired, Length
 
 from ..accounts.forms import AS_TYPED
@@ -35,6 +35,20 @@ class RoleForm(Form):
         coerce=Role,
         default=Role.STUDENT,
     )
+
+
+class PlacementForm(Form):
+    student_id = Line("Student ID", [Length(max=100)])
+    sections = SelectMultipleField("Sections")
+    new_section = Line("A new section", [Length(max=200)])
+
+    def offer(self, names: list[str]) -> None:
+        self.names = names
+        self.sections.choices = [SelectChoice(each, each) for each in names]
+
+    @property
+    def chosen(self) -> list[str]:
+        return [each for each in (*(self.sections.data or ()), self.new_section.data) if each]
 
 
 class MemberForm(RoleForm):

@@ -4,18 +4,16 @@ import re
 
 from flask import abort, flash, redirect, url_for
 from flask.typing import ResponseReturnValue
-from sqlalchemy import func, select
-from sqlalchemy.orm import contains_eager
 
 from ..accounts.models import User
-from ..accounts.services import named_like, normal_username, require_user
+from ..accounts.services import normal_username, require_user
 from ..web.access import INSTRUCTORS, STAFF, visit
 from ..web.forms import refusals_flashed, search_text
 from ..web.paging import page_of
 from ..web.routes import Routes
 from ..web.site import reading, writing
-from . import services
-from .forms import MemberForm, RoleForm
+from . import sections, services
+from .forms import MemberForm, PlacementForm, RoleForm
 from .models import Course, Member, Role
 
 routes = Routes()
@@ -64,17 +62,28 @@ def remove_member(course: Course, user: User) -> ResponseReturnValue:
     return _back(course)
 
 
-def _list(course: Course, form: MemberForm) -> ResponseReturnValue:
-    staff_first = (
-        select(Member)
-        .join(Member.user)
-        .options(contains_eager(Member.user))
-        .where(Member.course_id == course.id, named_like(search_text()))
-        .order_by(Member.role == Role.STUDENT, Member.role, func.lower(User.name), User.id)
-    )
+@routes.form("/courses/<id:course>/members/<id:user>", INSTRUCTORS)
+def edit_member(course: Course, user: User) -> ResponseReturnValue:
     with reading() as session:
-        page = page_of(session, staff_first)
-    return form.page("courses/members.html", page=page, roles=Role)
+        member = session.get(Member, (course.id, user.id)) or abort(404)
+        placed = sections.by_user(session, course.id, [user.id])[user.id]
+        form = PlacementForm(student_id=member.student_id, sections=placed)
+        form.offer(sections.names_in(session, course.id))
+    if not form.accepted():
+        return form.page("courses/member.html", user=user, role=member.role)
+    with writing() as session:
+        services.edit_member(
+            session, course, user, form.student_id.data, form.chosen, actor_id=visit().user.id
+        )
+    flash(f"{user.name} is saved.")
+    return redirect(url_for("courses.members", course=course))
+
+
+def _list(course: Course, form: MemberForm) -> ResponseReturnValue:
+    with reading() as session:
+        page = page_of(session, services.members_of(course, search_text()))
+        placed = sections.by_user(session, course.id, [each.user_id for each in page.items])
+    return form.page("courses/members.html", page=page, roles=Role, sections=placed)
 
 
 def _back(course: Course) -> ResponseReturnValue:

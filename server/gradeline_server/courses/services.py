@@ -1,12 +1,16 @@
 """The rules of courses and their members."""
 
-from sqlalchemy import Select, func, select
-from sqlalchemy.orm import Session, joinedload
+from collections.abc import Collection
+
+from sqlalchemy import Select, func, or_, select
+from sqlalchemy.orm import Session, contains_eager, joinedload
 
 from ..accounts.models import User
+from ..accounts.services import named_like
 from ..audit.services import record
 from ..refusal import Refusal
-from .models import Course, Member, Role
+from .models import Course, Member, Role, Section, SectionMember
+from .sections import place
 
 
 def role_in(session: Session, course: Course, user: User) -> Role | None:
@@ -18,6 +22,23 @@ def role_in(session: Session, course: Course, user: User) -> Role | None:
 def memberships_of(user: User) -> Select[Member]:
     own = select(Member).filter_by(user_id=user.id)
     return own.options(joinedload(Member.course)).order_by(Member.course_id.desc())
+
+
+def members_of(course: Course, search: str = "") -> Select[Member]:
+    """Staff first. The search also finds a student ID or a section."""
+    in_section = select(SectionMember.user_id).join(Section).filter_by(course_id=course.id)
+    fits = or_(
+        named_like(search),
+        Member.student_id.icontains(search, autoescape=True),
+        User.id.in_(in_section.where(Section.name.icontains(search, autoescape=True))),
+    )
+    return (
+        select(Member)
+        .join(Member.user)
+        .options(contains_eager(Member.user))
+        .where(Member.course_id == course.id, fits)
+        .order_by(Member.role == Role.STUDENT, Member.role, func.lower(User.name), User.id)
+    )
 
 
 def add_course(
@@ -57,6 +78,26 @@ def change_role(session: Session, course: Course, user: User, role: Role, *, act
         text = f"Changed {user.username} from {member.role.label} to {role.label}."
         record(session, "role", text, actor_id=actor_id, course_id=course.id)
         member.role = role
+        place(session, course.id, {user.id: ()})
+
+
+def edit_member(
+    session: Session,
+    course: Course,
+    user: User,
+    student_id: str,
+    sections: Collection[str],
+    *,
+    actor_id: int,
+) -> None:
+    _member(session, course, user).student_id = student_id or None
+    place(session, course.id, {user.id: sections})
+    text = f"Set {user.username} to {describe(student_id, sections)}."
+    record(session, "role", text, actor_id=actor_id, course_id=course.id)
+
+
+def describe(student_id: str, sections: Collection[str]) -> str:
+    return f"ID {student_id or 'none'}, sections {', '.join(sections) or 'none'}"
 
 
 def remove_member(session: Session, course: Course, user: User, *, actor_id: int) -> None:
@@ -64,6 +105,7 @@ def remove_member(session: Session, course: Course, user: User, *, actor_id: int
     member = _member(session, course, user)
     _keep_an_instructor(session, member)
     session.delete(member)
+    place(session, course.id, {user.id: ()})
     text = f"Removed {user.username} ({member.role.label})."
     record(session, "role", text, actor_id=actor_id, course_id=course.id)
 

@@ -1,7 +1,8 @@
 """The gate before every view: whatever no rule allows is denied."""
 
-from flask import abort, current_app, g, request
+from flask import abort, current_app, g, redirect, request, url_for
 from sqlalchemy.orm import Session
+from werkzeug import Response
 
 from ..accounts.identity import user_of_browser, user_of_token
 from ..courses.services import role_in
@@ -15,14 +16,14 @@ OPEN_TO_ALL = {"web.asset", "operations.health"}
 """Routes that don't care who asks, and must answer while the database is down."""
 
 
-def guard() -> None:
+def guard() -> Response | None:
     visit = g.visit = Visit(utc_now())
     if request.endpoint in OPEN_TO_ALL:
-        return
+        return None
     route = features().routes.get(request.endpoint or "")
     if route and request.method == "POST":
         # The body comes first, so that waiting for the database never makes an upload late.
-        request.max_content_length = route.max_bytes
+        request.max_content_length = request.max_form_memory_size = route.max_bytes
         with storage_errors():
             request.files  # noqa: B018
         visit.arrived_at = utc_now()
@@ -37,6 +38,9 @@ def guard() -> None:
         if route.rule is not ANYONE:
             if visit.caller is None:
                 abort(401)
+            is_held = visit.caller.must_change_password and not by_token
+            if is_held and request.endpoint != "accounts.password":
+                return redirect(url_for("accounts.password"))
             if not visit.is_admin and (message := maintenance_message(session)):
                 abort(503, message)
         _load_things(session, visit)
@@ -45,6 +49,7 @@ def guard() -> None:
         abort(403, f"This is only for {route.rule.who}.")
     if not by_token:
         current_app.extensions["csrf"].protect()
+    return None
 
 
 def takes_token() -> bool:

@@ -7,6 +7,8 @@ ALLOWED = {
     "courses.add": ADMIN,
     "courses.members": STAFF,
     "courses.settings": INSTRUCTORS,
+    "courses.list_members": STAFF,
+    "courses.edit_member": INSTRUCTORS,
     "courses.add_members": INSTRUCTORS,
     "courses.change_role": INSTRUCTORS,
     "courses.remove_member": INSTRUCTORS,

@@ -1,0 +1,48 @@
+"""A course's sections, and who is in them. Letter case doesn't tell two sections apart."""
+
+from collections import defaultdict
+from collections.abc import Collection, Mapping
+
+from sqlalchemy import delete, insert, select
+from sqlalchemy.orm import Session
+
+from .models import Section, SectionMember
+
+
+def names_in(session: Session, course_id: int) -> list[str]:
+    return sorted(session.scalars(select(Section.name).filter_by(course_id=course_id)))
+
+
+def by_user(
+    session: Session, course_id: int, user_ids: Collection[int] | None = None
+) -> dict[int, list[str]]:
+    """The sorted names of each member's sections. Any other id gives an empty list."""
+    query = select(SectionMember.user_id, Section.name).join(Section).filter_by(course_id=course_id)
+    if user_ids is not None:
+        query = query.where(SectionMember.user_id.in_(user_ids))
+    names = defaultdict(list)
+    for user_id, name in sorted(session.execute(query)):
+        names[user_id].append(name)
+    return names
+
+
+def place(session: Session, course_id: int, wanted: Mapping[int, Collection[str]]) -> None:
+    """Puts each user in exactly those sections. A section lasts while someone is in it."""
+    own = select(Section).filter_by(course_id=course_id)
+    sections = {each.name.casefold(): each for each in session.scalars(own)}
+    for name in (name for names in wanted.values() for name in names):
+        if name.casefold() not in sections:
+            sections[name.casefold()] = Section(course_id=course_id, name=name)
+    session.add_all(sections.values())
+    here = SectionMember.section_id.in_(own.with_only_columns(Section.id))
+    session.flush()
+    session.execute(delete(SectionMember).where(here, SectionMember.user_id.in_(wanted)))
+    rows = [
+        {"section_id": section_id, "user_id": user_id}
+        for user_id, names in wanted.items()
+        for section_id in {sections[name.casefold()].id for name in names}
+    ]
+    if rows:
+        session.execute(insert(SectionMember), rows)
+    empty = Section.id.not_in(select(SectionMember.section_id).where(here))
+    session.execute(delete(Section).where(Section.course_id == course_id, empty))
