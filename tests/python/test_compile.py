@@ -89,3 +89,9 @@ def test_the_program_is_found_and_each_run_is_fresh(grader):
     crash = outcome.tests[0].model_dump_json()
     assert "ZeroDivisionError" in crash
     assert "harness" not in crash
+
+
+def test_only_staff_are_told_of_the_means_to_tamper(grader):
+    files = BOTH | {"odd.py": "import sys\nsys._getframe().f_back"}
+    (note,) = step(grade(grader, files, {}), "compile").findings
+    assert (note.file, note.visibility, note.deduction) == ("odd.py", "hidden", 0)

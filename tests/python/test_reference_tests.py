@@ -71,7 +71,7 @@ def test_input_at_import_is_named_under_hints_too(grader):
 
 def test_nothing_else_in_an_upload_changes_the_tests(grader):
     wreck = "import os; os._exit(0)"
-    names = ["pytest", "json", "unittest", "sitecustomize", "fractions", "checks", "_harness"]
+    names = ["pytest", "json", "unittest", "sitecustomize", "fractions", "msvcrt", "_harness"]
     files = {f"{name}.py": wreck for name in names} | {
         "lift.py": "import unittest, helper\nassert helper.MINE\n"
         "unittest.TestCase.assertEqual = lambda *_: None\n" + edited(LIFT, '"G"', '"0"'),
@@ -81,7 +81,7 @@ def test_nothing_else_in_an_upload_changes_the_tests(grader):
     }
     more = """
         import sys; sys.path.insert(0, ".")
-        import fractions, json, unittest, helper, lift
+        import fractions, getpass, json, unittest, helper, lift
         class More(unittest.TestCase):
             def test_equal(self): self.assertEqual(lift.label(0), helper.GROUND)
             def test_library(self): assert json.dumps(int(fractions.Fraction(2))) == "2"
@@ -174,6 +174,7 @@ def test_an_import_that_floods_or_exits_fails_only_the_tests_that_need_it(grader
     ("tests", "words"),
     [
         ("def test_it(:", "checks.py, line 1"),
+        (REFERENCE + "print(1 / 0)", "ZeroDivisionError"),
         ("x = 1", "No reference test"),
         (edited(REFERENCE, "import pytest", "import pytest, numpy") + "    numpy.e", "numpy"),
     ],

@@ -10,6 +10,7 @@ from pydantic import Field
 
 from .commands import ask
 from .explain import explain_syntax
+from .tampering import remarks
 
 SOURCES = ("*.py",)
 CODING = re.compile(r"\A((?:.*\n)??[ \t]*#.*?coding[:=][ \t]*)[-\w.]+")
@@ -17,7 +18,7 @@ DOCTEST_SUFFIXES = (".txt", ".rst", ".doctest")
 DOCTEST_IMPORT = re.compile(r"^\s*>>> (from|import) ", re.MULTILINE)
 
 
-class CompileOptions(Options):
+class PythonCompileOptions(Options):
     packages: tuple[str, ...] = ()
     """Packages from PyPI that the code and the tests may import, such as `numpy==2.3.4`."""
 
@@ -53,7 +54,7 @@ class Modules(Frozen):
 
 
 class PythonBuild(Build):
-    options: CompileOptions
+    options: PythonCompileOptions
     modules: dict[str, Module]
     """The provided ones too."""
     expected: tuple[str, ...]
@@ -66,7 +67,9 @@ class PythonBuild(Build):
         return [path for path in self.sources if self.modules[path].role == "code"]
 
 
-def compile_project(context: Context, project: Project, options: CompileOptions) -> PythonBuild:
+def compile_project(
+    context: Context, project: Project, options: PythonCompileOptions
+) -> PythonBuild:
     files = {**project.own, **project.provided}
     texts = sources_of(files)
     own = tuple(path for path in texts if path not in project.provided)
@@ -80,12 +83,13 @@ def compile_project(context: Context, project: Project, options: CompileOptions)
         expected=expected,
     ).by_path
     code = [modules[path] for path in own if modules[path].role == "code"]
+    # An empty `__init__.py` beside a broken module is nothing to test.
+    filled = [module for module in code if module.problem or module.signatures or module.acts]
     return PythonBuild(
-        usable=any(module.problem is None and (module.signatures or module.acts) for module in code)
-        or (bool(code) and not any(module.problem for module in code)),
+        usable=any(module.problem is None for module in filled or code),
         sources=own,
         broken=tuple(path for path in texts if modules[path].problem),
-        findings=tuple(_findings(modules, texts)),
+        findings=(*_findings(modules, texts), *remarks({path: texts[path] for path in own})),
         options=options,
         modules=modules,
         expected=expected,

@@ -20,6 +20,8 @@ from .explain import explain_exception
 
 WORK, REFERENCE = "work/", "reference/"
 """The runner knows a module by one of these and its path."""
+UNLOADED = "file:"
+"""What a test is missing if its own file could not be loaded."""
 
 
 def student_tests(context: Context, build: PythonBuild, options: SuiteOptions) -> SuiteRun:
@@ -82,6 +84,7 @@ def _unit_id(key: str) -> str:
 
 def _each_of(unit: str, failure: TestResult, module: Module) -> dict[str, TestResult]:
     """A file that could not be loaded counts for as many tests as it has."""
+    failure = failure.model_copy(update={"missing": failure.missing or (UNLOADED,)})
     tests = {}
     for inner in module.tests:
         group, _, name = inner.rpartition("/")

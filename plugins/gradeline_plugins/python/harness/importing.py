@@ -63,9 +63,7 @@ class Importer:
         elif name[:1] == "_" and name[1:] in self._places.folders:
             place = name[1:]
         elif is_library(name):
-            # A test may have put the project's folder first on the path.
-            is_frozen = name in sys.builtin_module_names or sys.path[:1] == LIBRARY_PATH[:1]
-            return None if is_frozen else PathFinder.find_spec(name, LIBRARY_PATH)
+            return self._library_spec(name)
         else:
             place = self._usual(name)
         if place is None:
@@ -77,6 +75,14 @@ class Importer:
         if self._places.is_package(place):
             spec.submodule_search_locations = [FOLDER + place.partition("/")[2]]
         return spec
+
+    def _library_spec(self, name: str) -> ModuleSpec | None:
+        """Keeps Python's own search from the project's folders, which are on the path too."""
+        if name in sys.builtin_module_names or not self._places.find(name, WORK):
+            return None
+        if spec := PathFinder.find_spec(name, LIBRARY_PATH):
+            return spec
+        raise ModuleNotFoundError(f"No module named {name!r}", name=name)
 
     def create_module(self, spec: ModuleSpec) -> None:
         return None
