@@ -27,7 +27,16 @@ def upgrade() -> None:
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("title", sa.String(length=200), nullable=False),
         sa.Column("time_zone", sa.String(length=64), nullable=False),
+        sa.Column(
+            "joining",
+            sa.Enum("ROSTER", "CODE", "OPEN", name="joining", native_enum=False, length=20),
+            nullable=False,
+        ),
+        sa.Column("join_code", sa.String(length=20), nullable=True),
+        sa.Column("archived", sa.Boolean(), nullable=False),
+        sa.Column("deleted_at", sa.DateTime(timezone=True), nullable=True),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_courses")),
+        sa.UniqueConstraint("join_code", name=op.f("uq_courses_join_code")),
     )
     op.create_table(
         "heartbeats",
