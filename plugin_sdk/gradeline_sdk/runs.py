@@ -129,7 +129,6 @@ class Runs:
         if done is None or any(map(process.used, HELD_LIMITS)):
             return None
         files = dict(process.get(patterns)) if patterns else {}
-        process.allow(Budget())
         process.send(b"\n")
         limit = Limit.OUTPUT if len(done.stdout) + len(done.stderr) > limit_bytes else None
         return done.model_copy(update={"files": files, "cpu_seconds": seconds, "limit": limit})

@@ -1,9 +1,12 @@
 """The script steps, on commands that need no packages."""
 
 import json
+from pathlib import Path
 
+import gradeline_plugins.python
 import pytest
 from gradeline_feedback import Reader, report_for, to_json
+from gradeline_sdk import declared_toolchain
 
 from tests.io.support import cases, fault, grade, last_step
 from tests.java.support import verdicts
@@ -137,3 +140,23 @@ def test_a_program_can_be_built_first(grader):
     assert "syntax error" in broken.steps[0].findings[0].message
     assert "did not compile" in broken.steps[1].summary
     assert run({"a.txt": "cat"}).steps[0].summary == "Your upload has no *.src file."
+
+
+def test_real_tools_reports_are_read(grader):
+    packages = declared_toolchain(Path(gradeline_plugins.python.__file__).parent)
+    tools = {
+        "junit": "python -m pytest --junitxml=report",
+        "lcov": "python -m coverage run -m pytest; python -m coverage lcov -o report",
+        "sarif": 'ruff check --select F401 --output-format sarif -o report "$@"',
+    }
+    common = {"use": "script.run", "points": 1, "report": "report", "exclude": ["test_*"]}
+    common |= packages.model_dump(mode="json", include={"conda", "pypi"})
+    steps = [{**common, "format": format, "command": command} for format, command in tools.items()]
+    files = {
+        "m.py": "def f(x):\n    if x:\n        return 1\n    return 2\n",
+        "é b.py": "\nimport os\n",
+        "test_m.py": "from m import f\ndef test_a(): assert f(1)\ndef test_b(): assert not f(1)",
+    }
+    result = grade(grader, steps, files)
+    assert [(it.file, it.line) for it in last_step(result).findings] == [("é b.py", 2)]
+    assert [step.fraction for step in result.steps] == [0.5, 0.75, 0.95]

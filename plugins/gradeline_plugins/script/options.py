@@ -3,6 +3,7 @@
 from typing import Literal
 
 from gradeline_sdk import (
+    TOOLCHAIN,
     Command,
     CoverageOptions,
     Limits,
@@ -23,9 +24,12 @@ class CommandOptions(Options):
     pypi: tuple[str, ...] = ()
     """The PyPI packages that it needs. Name a `python` in `conda` too."""
 
-    def bash(self, script: str, *arguments: str, memory_mb: int = 1024) -> Command:
+    def bash(self, script: str, *arguments: str, main: str = "", memory_mb: int = 1024) -> Command:
+        # A wheel's programs expect the system to have libraries that only the toolchain has here.
+        env = {"LD_LIBRARY_PATH": f"{TOOLCHAIN}/lib"} if self.pypi else {}
         return Command(
             argv=("bash", "-c", script, "command", *arguments),
+            env=env | ({"MAIN": f"./{main}"} if main else {}),
             toolchain=Toolchain(conda=self.conda, pypi=self.pypi),
             limits=Limits(memory_mb=memory_mb),
         )

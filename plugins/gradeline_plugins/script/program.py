@@ -33,7 +33,7 @@ def offer_program(context: Context, options: ProgramOptions) -> Outcome:
     built: dict[str, bytes] = {}
     if options.build:
         given = laid_out(project)
-        command = options.bash(options.build).model_copy(update={"env": _environment(mains)})
+        command = options.bash(options.build, main=mains[0] if mains else "")
         done = context.run(command, given, budget=BUILD_BUDGET, executable=["*"], collect=["*"])
         if done.limit or done.exit_code in COULD_NOT_START:
             why = f"ran into the {done.limit} limit" if done.limit else "could not be started"
@@ -48,16 +48,11 @@ def offer_program(context: Context, options: ProgramOptions) -> Outcome:
     return Outcome(fraction=1, summary="Your program is ready to run.")
 
 
-def _environment(mains: list[str]) -> dict[str, str]:
-    return {"MAIN": f"./{mains[0]}"} if any(mains) else {}
-
-
 def _program(main: str, built: dict[str, bytes], options: ProgramOptions) -> Program:
     name = main.rpartition("/")[2]
-    command = options.bash(f'{options.command.strip()} "$@"')
     return Program(
         names=(main, name, name.rpartition(".")[0] or name) if main else ("program",),
-        command=command.model_copy(update={"env": _environment([main])}),
+        command=options.bash(f'{options.command.strip()} "$@"', main=main),
         files=built,
         executable=("*",),
         overhead_mb=RUNTIME_MB,
