@@ -5,8 +5,8 @@ def test_an_administrator_makes_a_course_for_an_instructor(world):
     admin = world.browser("admin")
     form = {"title": "Compilers", "time_zone": "Europe/Berlin", "instructor": "ta"}
     for mistake in ({"instructor": "nobody"}, {"time_zone": "../etc/passwd"}, {"title": " "}):
-        assert admin.submit("/admin/courses/new", form | mistake).status_code == 422
-    assert "There are no assignments yet" in text_of(admin.submit("/admin/courses/new", form))
+        assert admin.submit("/courses/new", form | mistake).status_code == 422
+    assert "There are no assignments yet" in text_of(admin.submit("/courses/new", form))
     assert "Compilers Instructor" in world.browser("ta").read("/")
     assert admin.read("/admin/courses").count("Compilers") == 1
 

@@ -9,7 +9,7 @@ from sqlalchemy.orm import Session
 from ..database import utc_now
 from .models import AuditEntry
 
-Kind = Literal["grade", "deadline", "role", "assignment", "plugin", "account", "site"]
+Kind = Literal["grade", "deadline", "role", "course", "assignment", "plugin", "account", "site"]
 
 
 def record(

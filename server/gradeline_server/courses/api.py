@@ -17,6 +17,7 @@ class CourseReply(BaseModel):
     id: int
     title: str
     time_zone: str
+    archived: bool
     role: Role = Field(description="The caller's.")
 
 
@@ -24,12 +25,13 @@ class CourseReply(BaseModel):
 def list_courses() -> Listing[CourseReply]:
     """The caller's courses, newest first."""
     with reading() as session:
-        page = page_of(session, memberships_of(visit().user))
+        page = page_of(session, memberships_of(visit().user).where(Course.deleted_at.is_(None)))
     items = [
         CourseReply(
             id=each.course_id,
             title=each.course.title,
             time_zone=each.course.time_zone,
+            archived=each.course.archived,
             role=each.role,
         )
         for each in page.items

@@ -6,7 +6,7 @@ from wtforms.validators import DataRequired, Length
 from ..accounts.forms import AS_TYPED
 from ..times import zone_names
 from ..web.forms import Form, Line
-from .models import Role
+from .models import Joining, Role
 
 
 def _zones() -> list[SelectChoice]:
@@ -14,13 +14,32 @@ def _zones() -> list[SelectChoice]:
     return [SelectChoice("", "Choose…"), *named]
 
 
-class CourseForm(Form):
+class TitleForm(Form):
     title = Line("Title", [DataRequired(), Length(max=200)])
+
+
+class CourseForm(TitleForm):
     time_zone = SelectField(
         "Time zone",
         [DataRequired("Choose the zone in which the course is taught.")],
         choices=_zones,
         description="Every time in the course is typed and shown in this zone.",
+    )
+
+
+class SettingsForm(CourseForm):
+    joining = SelectField(
+        "Who can join as a student",
+        choices=[SelectChoice(each, each.label) for each in Joining],
+        coerce=Joining,
+    )
+
+
+class CodeForm(Form):
+    code = Line(
+        "The code from your instructor",
+        [DataRequired()],
+        render_kw={"autocomplete": "off", **AS_TYPED},
     )
 
 

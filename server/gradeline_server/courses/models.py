@@ -1,5 +1,6 @@
 """Courses, and the role that each member has in one."""
 
+from datetime import datetime
 from enum import StrEnum
 
 from sqlalchemy import Enum, ForeignKey, String, UniqueConstraint
@@ -23,6 +24,20 @@ class Role(StrEnum):
         return self is not Role.STUDENT
 
 
+class Joining(StrEnum):
+    ROSTER = "roster"
+    CODE = "code"
+    OPEN = "open"
+
+    @property
+    def label(self) -> str:
+        return {
+            Joining.ROSTER: "Only those whom an instructor adds",
+            Joining.CODE: "Also anyone with the course's code",
+            Joining.OPEN: "Anyone with an account",
+        }[self]
+
+
 class Course(Base):
     __tablename__ = "courses"
 
@@ -30,6 +45,13 @@ class Course(Base):
     title: Mapped[str] = mapped_column(String(200))
     time_zone: Mapped[str] = mapped_column(String(64), default="UTC")
     """An IANA name."""
+    joining: Mapped[Joining] = mapped_column(
+        Enum(Joining, native_enum=False, length=20), default=Joining.ROSTER
+    )
+    join_code: Mapped[str | None] = mapped_column(String(20), unique=True)
+    archived: Mapped[bool] = mapped_column(default=False)
+    """It can be read, and not changed."""
+    deleted_at: Mapped[datetime | None]
 
 
 class Member(Base):

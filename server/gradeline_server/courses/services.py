@@ -2,8 +2,8 @@
 
 from collections.abc import Collection
 
-from sqlalchemy import Select, func, or_, select
-from sqlalchemy.orm import Session, contains_eager, joinedload
+from sqlalchemy import ColumnElement, Select, func, or_, select
+from sqlalchemy.orm import Session, contains_eager
 
 from ..accounts.models import User
 from ..accounts.services import named_like
@@ -11,6 +11,8 @@ from ..audit.services import record
 from ..refusal import Refusal
 from .models import Course, Member, Role, Section, SectionMember
 from .sections import place
+
+IS_CURRENT = ~Course.archived & Course.deleted_at.is_(None)
 
 
 def role_in(session: Session, course: Course, user: User) -> Role | None:
@@ -20,8 +22,13 @@ def role_in(session: Session, course: Course, user: User) -> Role | None:
 
 
 def memberships_of(user: User) -> Select[Member]:
-    own = select(Member).filter_by(user_id=user.id)
-    return own.options(joinedload(Member.course)).order_by(Member.course_id.desc())
+    """Also in deleted courses."""
+    own = select(Member).join(Member.course).where(Member.user_id == user.id)
+    return own.options(contains_eager(Member.course)).order_by(Member.course_id.desc())
+
+
+def titled(search: str) -> ColumnElement[bool]:
+    return Course.title.icontains(search, autoescape=True)
 
 
 def members_of(course: Course, search: str = "") -> Select[Member]:
@@ -58,6 +65,9 @@ def edit_course(
     if time_zone != course.time_zone:
         text = f"Changed the time zone from {course.time_zone} to {time_zone}."
         record(session, "deadline", text, actor_id=actor_id, course_id=course_id)
+    if title != course.title:
+        text = f"Renamed the course from {course.title} to {title}."
+        record(session, "course", text, actor_id=actor_id, course_id=course_id)
     course.title, course.time_zone = title, time_zone
 
 

@@ -40,7 +40,7 @@ def shared_with(session: Session, plugin_id: int) -> Sequence[Course]:
 
 
 def taught_by(session: Session, user_id: int) -> Sequence[Course]:
-    courses = select(Course).join(Member)
+    courses = select(Course).join(Member).where(Course.deleted_at.is_(None))
     taught = courses.where(Member.user_id == user_id, Member.role == Role.INSTRUCTOR)
     return session.scalars(taught.order_by(Course.id.desc())).all()
 

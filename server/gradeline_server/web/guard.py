@@ -8,12 +8,15 @@ from ..accounts.identity import user_of_browser, user_of_token
 from ..courses.services import role_in
 from ..database import storage_errors, utc_now
 from ..operations.flags import maintenance_message
+from ..refusal import Refusal
 from .access import ANYONE, Visit
 from .features import features
 from .site import reading
 
 OPEN_TO_ALL = {"web.asset", "operations.health"}
 """Routes that don't care who asks, and must answer while the database is down."""
+OPEN_WHEN_ARCHIVED = {"courses.archive", "courses.copy", "courses.delete"}
+"""The only changes that an archived course allows."""
 
 
 def guard() -> Response | None:
@@ -49,6 +52,9 @@ def guard() -> Response | None:
         abort(403, f"This is only for {route.rule.who}.")
     if not by_token:
         current_app.extensions["csrf"].protect()
+    is_change = request.method == "POST" and request.endpoint not in OPEN_WHEN_ARCHIVED
+    if is_change and visit.course and visit.course.archived:
+        raise Refusal("This course is archived, so it takes no uploads or changes.")
     return None
 
 
@@ -68,7 +74,7 @@ def _load_things(session: Session, visit: Visit) -> None:
             arguments[name] = visit.things[name] = thing
             if course := kind.course_of(session, thing):
                 courses[course.id] = course
-    if len(courses) > 1:
+    if len(courses) > 1 or any(each.deleted_at for each in courses.values()):
         abort(404)
     for course in courses.values():
         visit.role = (visit.caller and role_in(session, course, visit.caller)) or abort(404)

@@ -1,10 +1,19 @@
-from tests.web.access import ADMIN, INSTRUCTORS, STAFF, USERS
+from tests.web.access import ADMIN, INSTRUCTORS, MEMBERS, STAFF, USERS
 
 ALLOWED = {
     "courses.home": USERS,
     "courses.list_courses": USERS,
     "courses.every_course": ADMIN,
     "courses.add": ADMIN,
+    "courses.copy": ADMIN,
+    "courses.past": USERS,
+    "courses.join": USERS,
+    "courses.join_open": USERS,
+    "courses.leave": MEMBERS,
+    "courses.renew_code": INSTRUCTORS,
+    "courses.archive": INSTRUCTORS,
+    "courses.delete": INSTRUCTORS,
+    "courses.restore": INSTRUCTORS,
     "courses.members": STAFF,
     "courses.settings": INSTRUCTORS,
     "courses.list_members": STAFF,
@@ -16,4 +25,4 @@ ALLOWED = {
 
 
 def arguments(world):
-    return {"course": world.course}
+    return {"course": world.course, "any_course": world.course}
