@@ -36,7 +36,7 @@ def test_what_each_comparer_lets_differ(comparer, expected, same, different):
 
 def test_a_relative_tolerance_grows_with_the_expected_number():
     assert differ("1000 1", "1010 1.01", "numbers", relative_tolerance=0.01) is None
-    assert "+ 1.02" in differ("1000 1", "1010 1.02", "numbers", relative_tolerance=0.01)
+    assert "- 1.02" in differ("1000 1", "1010 1.02", "numbers", relative_tolerance=0.01)
 
 
 def test_a_bad_pattern_is_the_assignments_fault():
@@ -47,18 +47,18 @@ def test_a_bad_pattern_is_the_assignments_fault():
 @pytest.mark.parametrize(
     ("actual", "shown"),
     [
-        ("a\tb\n", "+ a→b↵"),
-        ("a  b\n", "+ a··b↵"),
-        ("a b \r\n", "+ a b·␍↵"),
-        ("a b", "+ a b\n"),
-        ("a\u00a0b\n", "+ a<U+00A0>b↵"),
-        ("\ufeffa\x1b b\n", "+ <U+FEFF>a<U+001B> b↵"),
-        (b"a \xe9\n", "+ a <byte E9>↵"),
+        ("a\tb\n", "- a→b↵"),
+        ("a  b\n", "- a··b↵"),
+        ("a b \r\n", "- a b·␍↵"),
+        ("a b", "- a b\n"),
+        ("a\u00a0b\n", "- a<U+00A0>b↵"),
+        ("\ufeffa\x1b b\n", "- <U+FEFF>a<U+001B> b↵"),
+        (b"a \xe9\n", "- a <byte E9>↵"),
     ],
 )
 def test_the_diff_reveals_invisible_characters(actual, shown):
     message = differ("a b\n", actual, "exact")
-    assert "- a b↵\n" in message
+    assert "+ a b↵\n" in message
     assert shown in message
 
 
@@ -66,10 +66,10 @@ def test_the_diff_shows_only_what_counts():
     assert differ("One\nTwo\nThree", "ONE  \ntoo\nthree", "ignore-case").split("\n") == [
         "@@ from line 1 of yours @@",
         "  ONE",
-        "- Two",
-        "+ too",
+        "+ Two",
+        "- too",
         "  three",
-        "(- is expected, + is yours)",
+        "(+ is expected, - is yours)",
     ]
 
 

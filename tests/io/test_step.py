@@ -97,7 +97,7 @@ def test_what_a_student_sees(run, visibility, after_due, shown, score):
     report = to_json(report_for(result, Reader(staff=False, after_due=after_due)))
     text = json.dumps(report)
     assert {word for word in ("86421", "97532", "Try more") if word in text} == shown
-    assert "- x\\n+ 11" in text
+    assert "+ x\\n- 11" in text
     assert report["score"] == score
 
 

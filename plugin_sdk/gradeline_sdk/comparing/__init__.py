@@ -13,7 +13,7 @@ from pydantic import StringConstraints, TypeAdapter, ValidationError
 from pydantic_core import SchemaError
 
 from ..errors import GraderError
-from .diff import SHOWN_LINES, Row, line_diff, show
+from .diff import ACTUAL, EXPECTED, SHOWN_LINES, Row, line_diff, show
 
 SPACE = " \t\r\f\v"
 WHOLE_LINE = re.compile(r".*\n|.+")
@@ -100,7 +100,7 @@ def _by_tokens(expected: str, actual: str, token: re.Pattern[str], same: Same) -
             line = actual.count("\n", 0, got.start() if got else len(actual.rstrip())) + 1
             where = "on" if wanted and got else "too much, from" if got else "too little, after"
             rows = [("@", f"{where} line {line} of yours")]
-            return show([*rows, *_token_rows("-", wanted), *_token_rows("+", got)])
+            return show([*rows, *_token_rows(EXPECTED, wanted), *_token_rows(ACTUAL, got)])
     return None
 
 
@@ -112,7 +112,7 @@ def _token_rows(sign: str, token: re.Match[str] | None) -> Iterator[Row]:
 def _in_any_order(expected: Counter[str], actual: Counter[str]) -> str | None:
     rows = [
         (sign, line)
-        for sign, lines in (("-", expected - actual), ("+", actual - expected))
+        for sign, lines in ((EXPECTED, expected - actual), (ACTUAL, actual - expected))
         for line in islice(lines.elements(), SHOWN_LINES + 1)
     ]
     return show([("@", "lines that are missing or extra, in any order"), *rows]) if rows else None
@@ -124,7 +124,7 @@ def _by_pattern(pattern: str, actual: str) -> str | None:
         _matcher("\n".join(expected)).validate_python("\n".join(lines))
     except ValidationError:
         rows = [("@", "the whole must fit this regular expression")]
-        rows += [*(("-", line) for line in expected), *(("+", line) for line in lines)]
+        rows += [*((EXPECTED, line) for line in expected), *((ACTUAL, line) for line in lines)]
         return show(rows)
     return None
 

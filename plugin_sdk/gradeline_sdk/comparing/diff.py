@@ -21,8 +21,11 @@ LONE_SPACE = re.compile(r"(?<=\S) (?=\S)")
 ESCAPED_BYTES = range(0xDC80, 0xDD00)
 """Where `surrogateescape` puts bytes that aren't UTF-8."""
 
+EXPECTED, ACTUAL = "+", "-"
+"""A diff is the change to make, so that a report shows the right lines in green."""
+
 Row = tuple[str, str]
-"""A sign (`-` for expected, `+` for actual, a space for both, or `@`), and a line."""
+"""A sign (EXPECTED, ACTUAL, a space for both, or `@`), and a line."""
 
 
 def line_diff(
@@ -41,8 +44,8 @@ def line_diff(
         yield "@", f"from line {start + group[0][3] + 1} of yours"
         for kind, expected_from, expected_to, actual_from, actual_to in group:
             if kind != "equal":
-                yield from (("-", line) for line in expected[expected_from:expected_to])
-            sign = " " if kind == "equal" else "+"
+                yield from ((EXPECTED, line) for line in expected[expected_from:expected_to])
+            sign = " " if kind == "equal" else ACTUAL
             yield from ((sign, line) for line in actual[actual_from:actual_to])
 
 
@@ -69,7 +72,7 @@ def show(rows: Sequence[Row]) -> str:
             changed += "".join(words)
             lines.append(f"{sign} {shown or '(an empty line)'}")
     marks = [f"{mark} is {name}" for it, (mark, name) in MARKS.items() if it in changed]
-    return "\n".join([*lines, f"({', '.join(['- is expected', '+ is yours', *marks])})"])
+    return "\n".join([*lines, f"({', '.join(['+ is expected', '- is yours', *marks])})"])
 
 
 def _agreeing(one: Sequence[str], other: Sequence[str]) -> int:
