@@ -31,12 +31,15 @@ class Afresh:
         self._inputs = sorted(assignment.glob("reference/*.in"))
 
     def grade(self, folder: Path) -> None:
-        run = partial(subprocess.run, cwd=folder / "submission", env=self._env, capture_output=True)
+        def run(argv: list[str], stdin: bytes = b"") -> subprocess.CompletedProcess[bytes]:
+            work = folder / "submission"
+            return subprocess.run(argv, input=stdin, cwd=work, env=self._env, capture_output=True)
+
         if self._compile:
-            run(self._compile, check=True)
+            run(self._compile).check_returncode()
         verdicts = {}
         for case in self._inputs:
-            done = run(self._start, input=case.read_bytes())
+            done = run(self._start, case.read_bytes())
             is_right = _lines(done.stdout) == _lines(case.with_suffix(".out").read_bytes())
             verdicts[case.stem] = "passed" if is_right and not done.returncode else "failed"
         (folder / "verdicts.json").write_text(json.dumps(verdicts))
