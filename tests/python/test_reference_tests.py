@@ -63,6 +63,23 @@ def test_missing_never_carries_the_students_text(grader):
     }
 
 
+def test_missing_cannot_be_made_to_echo_a_hidden_argument(grader):
+    code = """
+        import operator
+        class Box:
+            def __init__(self, word): Box.size = property(operator.attrgetter(word))
+    """
+    tests = "from box import Box\ndef test_it(): assert Box('swordfish').size"
+    (test,) = hidden_tests(grader, {"box.py": code}, {"reference/t.py": tests}).tests
+    assert ("swordfish" in test.message, test.missing) == (True, ())
+
+
+def test_a_doctest_names_what_is_missing(grader):
+    checks = {"reference/labels.txt": ">>> from lift import label\n>>> label(0)\n'G'\n"}
+    files = {"lift.py": edited(LIFT, "def label", "def tag")}
+    assert hidden_tests(grader, files, MODEL | checks).tests[0].missing == ("label(floor)",)
+
+
 def test_input_at_import_is_named_under_hints_too(grader):
     outcome = hidden_tests(grader, {"lift.py": LIFT + "input('86421')"})
     assert outcome.fraction == 0
@@ -163,11 +180,12 @@ def test_weights_and_hints_hold_when_cases_cannot_be_made(grader, model):
     assert outcome.tests[0].missing == ("label(floor)" if model else "label",)
 
 
-def test_an_import_that_floods_or_exits_fails_only_the_tests_that_need_it(grader):
-    tests = "import a, b, c\n" + "".join(f"def test_{it}(): {it}.x\n" for it in "abc")
+def test_an_import_that_never_returns_fails_only_the_tests_that_need_it(grader):
+    tests = "import a, b, c, d\n" + "".join(f"def test_{it}(): {it}.x\n" for it in "abcd")
     files = {"a.py": "while 1: print('x' * 999)", "b.py": "import os; os._exit(0)", "c.py": "x = 1"}
-    outcome = hidden_tests(grader, files, {"reference/test_it.py": tests})
-    assert list(verdicts(outcome).values()) == ["error", "error", "passed"]
+    files["d.py"] = "while True: pass"
+    outcome = hidden_tests(grader, files, {"reference/test_it.py": tests}, "test_seconds = 0.5")
+    assert list(verdicts(outcome).values()) == ["error", "error", "passed", "timeout"]
 
 
 @pytest.mark.parametrize(

@@ -46,7 +46,7 @@ class Module(Frozen):
     signatures: dict[str, str] = Field(default_factory=dict)
     """Of what it defines, by `name` or `Class.name`."""
     words: frozenset[str] = frozenset()
-    """In a reference test, its names and its strings."""
+    """In a reference test, its names, docstrings and hints."""
 
 
 class Modules(Frozen):

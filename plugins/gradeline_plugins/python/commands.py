@@ -28,6 +28,7 @@ ENVIRONMENT = {
     "PYTHONHASHSEED": "0",
     "PYTHONNOUSERSITE": "1",
     "PYTHONDONTWRITEBYTECODE": "1",
+    "PYTHONBREAKPOINT": "0",
     "MPLBACKEND": "Agg",
     "MPLCONFIGDIR": "/tmp",
     # A pool of threads would not survive a fork.

@@ -1,5 +1,6 @@
 """Describes an exception: its verdict, its message, the student's frames, and what is missing."""
 
+import re
 import sys
 import traceback
 import unittest
@@ -15,6 +16,7 @@ from .tolerance import Spoilt
 
 MAX_MESSAGE_CHARACTERS = 2000
 MAX_FRAMES = 10
+ADVICE_ON_OPTIONS = re.compile(r"\s*Use -v to get more diff|, use '?-vv?'? to show")
 SKIPS = (pytest.skip.Exception, pytest.xfail.Exception, unittest.SkipTest)
 
 
@@ -66,7 +68,8 @@ def _message(error: BaseException) -> str:
     if isinstance(error, SyntaxError):
         return f"{type(error).__name__}: {error.msg}"
     summary = traceback.TracebackException.from_exception(error, limit=0, lookup_lines=False)
-    return "".join(summary.format_exception_only()).strip().replace(FOLDER, "")
+    text = "".join(summary.format_exception_only()).replace(FOLDER, "")
+    return ADVICE_ON_OPTIONS.sub("", text).strip()
 
 
 def _is_tested_code(frame: FrameType) -> bool:

@@ -3,6 +3,7 @@
 import ast
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import PurePosixPath
 
 Function = ast.FunctionDef | ast.AsyncFunctionDef
@@ -108,9 +109,16 @@ def signatures(body: list[ast.stmt], owner: str = "") -> dict[str, str]:
 
 
 def words(tree: ast.Module) -> Iterator[str]:
+    """Its names, docstrings and hints. Its other strings may be a hidden test's arguments."""
     for node in ast.walk(tree):
-        if isinstance(node, ast.Constant) and isinstance(node.value, str):
-            yield summary(node.value)
+        if isinstance(node, ast.Module | Definition) and (docstring := ast.get_docstring(node)):
+            yield summary(docstring)
+            for example in re.findall(r">>> (.*)", docstring):
+                with suppress(SyntaxError):
+                    yield from words(ast.parse(example))
+        match node:
+            case ast.Call(func=ast.Attribute(attr="hint"), args=[ast.Constant(value=str(hint))]):
+                yield summary(hint)
         for field in ("id", "attr", "name", "module"):
             if isinstance(name := getattr(node, field, None), str):
                 yield from name.split(".")

@@ -10,7 +10,7 @@ from contextlib import suppress
 
 UNUSED_PLUGINS = (
     *("cacheprovider", "stepwise", "junitxml", "pastebin", "doctest", "faulthandler"),
-    *("unraisableexception", "threadexception", "setuponly", "setupplan"),
+    *("unraisableexception", "threadexception", "setuponly", "setupplan", "debugging"),
 )
 ARGUMENTS = (
     *("-qq", "--capture=no", "--assert=plain", "--noconftest", "--rootdir=/work"),
@@ -36,6 +36,11 @@ def main() -> None:
     from .watch import Watch, exit_now
 
     class Waiting:
+        def pytest_addoption(self, parser: pytest.Parser) -> None:
+            """Other plugins read the options of the debugger, which is left out."""
+            parser.addoption("--pdb", dest="usepdb", action="store_true")
+            parser.addoption("--trace", action="store_true")
+
         def pytest_collection(self, session: pytest.Session) -> None:
             gc.freeze()
             gc.enable()
