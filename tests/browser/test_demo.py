@@ -47,6 +47,10 @@ def test_a_student_signs_in_drops_a_zip_and_reads_the_report(demo, open_page, tm
     page.get_by_label("Username").fill("student")
     page.get_by_label("Password").fill(password)
     page.keyboard.press("Enter")
+    page.get_by_label("Current password").fill(password)
+    for label in ("New password", "New password, again"):
+        page.get_by_label(label, exact=True).fill("words of my own")
+    page.keyboard.press("Enter")
     page.get_by_role("link", name="Introduction to Programming").click()
     open_small_assignment(page)
     drop(page, page.locator("form.upload"), work)

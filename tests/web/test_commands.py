@@ -24,6 +24,10 @@ def test_the_first_administrator_gets_a_password_and_a_token(make_app, tmp_path)
     app = make_app()
     browser = Browser(app, app.response_class)
     browser.sign_in("root", password)
+    assert browser.get("/admin").location == "/account"
+    browser.submit(
+        "/account", {"current": password, "new": "my own words", "again": "my own words"}
+    )
     assert browser.get("/admin").status_code == 200
     assert browser.get("/api/courses", headers={"Authorization": f"Bearer {token}"}).json == {
         "items": [],

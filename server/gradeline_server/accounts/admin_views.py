@@ -9,10 +9,12 @@ from ..web.forms import refusals_flashed, search_text
 from ..web.paging import page_of
 from ..web.routes import Routes, Thing
 from ..web.site import reading, writing
-from . import services
-from .forms import UserForm
+from . import invitations, services
+from .addresses import set_address
+from .admin_forms import PolicyForm, ProfileForm, UserForm
 from .models import User
 from .passwords import hash_password, random_password
+from .policy import account_policy, set_account_policy
 
 routes = Routes(user=Thing(User, lambda session, user: None))
 
@@ -27,10 +29,10 @@ def users() -> ResponseReturnValue:
 
 @routes.form("/admin/users/new", ADMINS)
 def add_user() -> ResponseReturnValue:
-    form = UserForm()
+    form, admin = UserForm(), visit().user
     if form.accepted():
-        password = random_password()
-        password_hash = hash_password(password)
+        password = None if "invite" in request.form else random_password()
+        password_hash = password and hash_password(password)
         with form.refusals_at(form.username):
             with writing() as session:
                 user = services.add_user(
@@ -39,24 +41,55 @@ def add_user() -> ResponseReturnValue:
                     form.name.data,
                     password_hash=password_hash,
                     is_admin=form.is_admin.data,
-                    actor_id=visit().user.id,
+                    email=form.email.data,
+                    must_change_password=password is not None,
+                    actor_id=admin.id,
                 )
-            return render_template("accounts/user.html", user=user, password=password)
+                may = form.may_create_courses.data
+                services.set_may_create_courses(session, user.id, may, actor_id=admin.id)
+                link = None if password else invitations.invite(session, user, actor=admin)
+            return _show(user, password=password) if password else _show_invitation(user, link)
     return form.page("accounts/add_user.html")
 
 
-@routes.get("/admin/users/<id:user>", ADMINS)
+@routes.form("/admin/users/<id:user>", ADMINS)
 def show_user(user: User) -> ResponseReturnValue:
-    return render_template("accounts/user.html", user=user, password=None)
+    form, actor_id = ProfileForm(obj=user), visit().user.id
+    if form.accepted():
+        with form.refusals_at(form.email):
+            with writing() as session:
+                services.rename(session, user.id, form.name.data, actor_id=actor_id)
+                stored = session.get_one(User, user.id)
+                set_address(session, stored, form.email.data, actor_id=actor_id)
+                may = form.may_create_courses.data
+                services.set_may_create_courses(session, user.id, may, actor_id=actor_id)
+            flash("The user is saved.")
+            return redirect(url_for("accounts.show_user", user=user))
+    return form.page("accounts/user.html", user=user, password=None, link=None)
+
+
+@routes.post("/admin/users/<id:user>/invitation", ADMINS)
+def invite(user: User) -> ResponseReturnValue:
+    with writing() as session:
+        link = invitations.invite(session, user, actor=visit().user)
+    return _show_invitation(user, link)
+
+
+@routes.post("/admin/users/<id:user>/reset-link", ADMINS)
+def reset_link(user: User) -> ResponseReturnValue:
+    with writing() as session:
+        link = invitations.hand_out_reset(session, user, actor_id=visit().user.id)
+    return _show(user, link=link)
 
 
 @routes.post("/admin/users/<id:user>/password", ADMINS)
 def reset_password(user: User) -> ResponseReturnValue:
-    password = random_password()
+    password, actor_id = random_password(), visit().user.id
     password_hash = hash_password(password)
     with writing() as session:
-        services.set_password(session, user.id, password_hash, actor_id=visit().user.id)
-    return render_template("accounts/user.html", user=user, password=password)
+        services.set_password(session, user.id, password_hash, actor_id=actor_id, must_change=True)
+        user = session.get_one(User, user.id)
+    return _show(user, password=password)
 
 
 @routes.post("/admin/users/<id:user>/admin", ADMINS)
@@ -69,3 +102,31 @@ def set_admin(user: User) -> ResponseReturnValue:
         if user.id == visit().user.id and not is_admin:
             return redirect(url_for("courses.home"))
     return redirect(url_for("accounts.show_user", user=user))
+
+
+@routes.form("/admin/accounts", ADMINS)
+def policy() -> ResponseReturnValue:
+    with reading() as session:
+        stored = account_policy(session)
+    lists = {name: " ".join(value) for name, value in stored if isinstance(value, tuple)}
+    form = PolicyForm(data=dict(stored) | lists)
+    if not form.accepted():
+        return form.page("accounts/policy.html")
+    with writing() as session:
+        set_account_policy(session, form.policy(), actor_id=visit().user.id)
+    flash("The rules are saved.")
+    return redirect(url_for("accounts.policy"))
+
+
+def _show_invitation(user: User, link: str | None) -> ResponseReturnValue:
+    if link:
+        return _show(user, link=link)
+    flash(f"An invitation is on its way to {user.email}.")
+    return redirect(url_for("accounts.show_user", user=user))
+
+
+def _show(user: User, password: str | None = None, link: str | None = None) -> str:
+    """No redirect: the secret would have to travel in a cookie."""
+    form = ProfileForm()
+    form.process(obj=user)
+    return render_template("accounts/user.html", form=form, user=user, password=password, link=link)

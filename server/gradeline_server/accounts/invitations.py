@@ -27,6 +27,11 @@ def invite(session: Session, user: User, *, actor: User) -> str | None:
     return hand_out_link(session, Purpose.INVITATION, user)
 
 
+def hand_out_reset(session: Session, user: User, *, actor_id: int) -> str:
+    record(session, "account", f"Took a reset link for {user.username}.", actor_id=actor_id)
+    return hand_out_link(session, Purpose.RESET, user)
+
+
 def _may_hold_link(session: Session, actor: User, user: User) -> bool:
     """Whoever holds the link can become the user, and must gain nothing by that."""
     if actor.is_admin:

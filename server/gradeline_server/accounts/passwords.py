@@ -8,9 +8,6 @@ from functools import cache
 from argon2 import PasswordHasher
 from argon2.exceptions import VerificationError
 
-from ..refusal import Refusal
-
-MIN_LENGTH = 10
 MAX_LENGTH = 1000
 
 # OWASP's first choice. The library's default takes 64 MB, too much when a class signs in at once.
@@ -19,10 +16,6 @@ _AT_ONCE = threading.BoundedSemaphore(2)
 
 
 def hash_password(password: str) -> str:
-    if not MIN_LENGTH <= len(password) <= MAX_LENGTH:
-        raise Refusal(
-            f"A password needs {MIN_LENGTH} to {MAX_LENGTH} characters. A few words will do."
-        )
     with _AT_ONCE:
         return _HASHER.hash(_normal(password))
 
@@ -41,6 +34,10 @@ def random_password() -> str:
     """Nearly 80 bits, without the letters that people misread."""
     letters = "abcdefghjkmnpqrstuvwxyz23456789"
     return "-".join("".join(secrets.choice(letters) for _ in range(4)) for _ in range(4))
+
+
+def is_same(one: str, other: str) -> bool:
+    return _normal(one) == _normal(other)
 
 
 def _normal(password: str) -> str:

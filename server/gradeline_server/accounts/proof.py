@@ -6,6 +6,7 @@ from datetime import timedelta
 from flask import Response, after_this_request, current_app, request
 from itsdangerous import BadData, URLSafeTimedSerializer
 
+from ..refusal import Refusal
 from ..web.access import visit
 from ..web.site import writing
 from . import passwords, throttle
@@ -27,6 +28,11 @@ def check_password(username: str, password: str) -> User | None:
         throttle.forgive(session, attempt)
     _remember_browser(username)
     return user
+
+
+def confirm_password(user: User, password: str) -> None:
+    if not check_password(user.username, password):
+        raise Refusal("That isn't your current password.")
 
 
 def _signer(username: str) -> URLSafeTimedSerializer:

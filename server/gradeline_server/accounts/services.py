@@ -96,6 +96,14 @@ def add_user(
     return user
 
 
+def rename(session: Session, user_id: int, name: str, *, actor_id: int) -> None:
+    user = session.get_one(User, user_id)
+    if name != user.name:
+        text = f"Changed the name of {user.username} from {user.name} to {name}."
+        record(session, "account", text, actor_id=actor_id)
+        user.name = name
+
+
 def set_admin(session: Session, user_id: int, is_admin: bool, *, actor_id: int) -> None:
     admins = session.scalars(select(User.id).where(User.is_admin)).all()
     if is_admin == (user_id in admins):
@@ -130,7 +138,7 @@ def set_password(
     revoke_links(session, user_id)
     session.execute(delete(SignIn).where(SignIn.user_id == user_id))
     if actor_id != user_id:
-        session.execute(delete(ApiToken).where(ApiToken.user_id == user_id))
+        revoke_tokens(session, user_id)
     record(session, "account", f"Changed the password of {user.username}.", actor_id=actor_id)
 
 
@@ -170,6 +178,10 @@ def add_token(session: Session, user_id: int, label: str) -> str:
         ApiToken(secret_hash=hash_secret(secret), user_id=user_id, label=label, created_at=now)
     )
     return secret
+
+
+def revoke_tokens(session: Session, user_id: int) -> None:
+    session.execute(delete(ApiToken).where(ApiToken.user_id == user_id))
 
 
 def revoke_token(session: Session, user_id: int, token_id: int) -> None:

@@ -25,6 +25,7 @@ class Bucket:
     name: str
     failures: int
     window: timedelta
+    counts: str = "wrong passwords"
 
     @property
     def key(self) -> str:
@@ -33,9 +34,9 @@ class Bucket:
 
 
 class Throttled(Refusal):
-    def __init__(self, wait: timedelta) -> None:
+    def __init__(self, counted: str, wait: timedelta) -> None:
         seconds = max(1, math.ceil(wait.total_seconds()))
-        super().__init__(f"Too many wrong passwords. Try again in {seconds} seconds.")
+        super().__init__(f"Too many {counted}. Try again in {seconds} seconds.")
 
 
 def buckets_for(username: str, address: str, known_browser: str | None) -> list[Bucket]:
@@ -52,6 +53,14 @@ def buckets_for(username: str, address: str, known_browser: str | None) -> list[
     ]
 
 
+def mail_buckets(recipient: str, address: str) -> list[Bucket]:
+    """So that the site's forms can't be used to fill someone's mailbox."""
+    return [
+        Bucket(f"mail to {normal_username(recipient)}", 3, LONGEST_WINDOW, "requests for mail"),
+        Bucket(f"mail from {_network(address)}", 300, LONGEST_WINDOW, "requests for mail"),
+    ]
+
+
 def begin_attempt(session: Session, buckets: Sequence[Bucket], now: datetime) -> list[int]:
     """Counts the attempt as a failure in advance, so that parallel guesses gain nothing."""
     for bucket in buckets:
@@ -63,7 +72,7 @@ def begin_attempt(session: Session, buckets: Sequence[Bucket], now: datetime) ->
             .limit(1)
         )
         if filled_at:
-            raise Throttled(filled_at + bucket.window - now)
+            raise Throttled(bucket.counts, filled_at + bucket.window - now)
     session.execute(delete(SignInFailure).where(SignInFailure.at < now - LONGEST_WINDOW))
     failures = [SignInFailure(bucket=bucket.key, at=now) for bucket in buckets]
     session.add_all(failures)

@@ -15,8 +15,9 @@ from . import services
 from .forms import PasswordForm, SignInForm, TokenForm
 from .identity import sign_browser_in, sign_browser_out
 from .models import ApiToken
-from .passwords import hash_password
-from .proof import check_password
+from .passwords import hash_password, is_same
+from .policy import account_policy
+from .proof import check_password, confirm_password
 
 routes = Routes()
 
@@ -47,18 +48,24 @@ def sign_out() -> ResponseReturnValue:
 @routes.form("/account", SIGNED_IN)
 def password() -> ResponseReturnValue:
     form, user = PasswordForm(), visit().user
+    with reading() as session:
+        policy = account_policy(session)
+    form.follow(policy)
+    was_forced = user.must_change_password
     if form.accepted():
         with form.refusals_at(form.new):
+            policy.check_password(form.new.data or "", user.username)
+            if is_same(form.new.data or "", form.current.data or ""):
+                raise Refusal("That is the password that you have now. Choose another.")
             password_hash = hash_password(form.new.data or "")
             with form.refusals_at(form.current):
-                if not check_password(user.username, form.current.data or ""):
-                    raise Refusal("That isn't your current password.")
+                confirm_password(user, form.current.data or "")
                 with writing() as session:
                     services.set_password(session, user.id, password_hash, actor_id=user.id)
                 user.password_hash = password_hash
                 sign_browser_in(user)
                 flash("Your password is changed, and every other browser is signed out.")
-                return redirect(url_for("accounts.password"))
+                return redirect(url_for("courses.home" if was_forced else "accounts.password"))
     return form.page("accounts/password.html")
 
 

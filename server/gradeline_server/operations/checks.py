@@ -16,6 +16,7 @@ from ..database import Database
 from ..errors import SetupError, StorageError
 from ..jobs import statistics
 from ..jobs.grading import versions_to_prepare
+from ..mail.checks import mail_check
 from ..refusal import Refusal
 from ..settings import Settings
 from ..supervisor.valkey import valkey_program
@@ -63,6 +64,7 @@ def _data_checks(
     if settings.redis_url:
         yield _redis(database)
     yield _queue(database)
+    yield mail_check(database)
     for version in versions:
         try:
             steps = stored_folder(database, version).steps

@@ -27,6 +27,7 @@ def run_web(settings: Settings, socket_fd: str) -> None:
     from gunicorn.app.base import BaseApplication
 
     from ..app import create_app
+    from ..mail.courier import start_courier
 
     master_pid = os.getpid()
     options = {
@@ -49,7 +50,9 @@ def run_web(settings: Settings, socket_fd: str) -> None:
                 self.cfg.set(name, value)
 
         def load(self) -> Any:
-            return create_app(settings)
+            app = create_app(settings)
+            start_courier(app.extensions["gradeline"].database)
+            return app
 
     # A thread that has the database's write lock gets the interpreter back sooner.
     sys.setswitchinterval(0.001)

@@ -1,10 +1,14 @@
 """The gate before every view: whatever no rule allows is denied."""
 
 from flask import abort, current_app, g, redirect, request, url_for
+from sqlalchemy import select
 from sqlalchemy.orm import Session
 from werkzeug import Response
 
 from ..accounts.identity import user_of_browser, user_of_token
+from ..accounts.models import User
+from ..courses import sections, student_view
+from ..courses.models import Role
 from ..courses.services import role_in
 from ..database import storage_errors, utc_now
 from ..operations.flags import maintenance_message
@@ -15,7 +19,13 @@ from .site import reading
 
 OPEN_TO_ALL = {"web.asset", "operations.health"}
 """Routes that don't care who asks, and must answer while the database is down."""
-OPEN_WHEN_ARCHIVED = {"courses.archive", "courses.copy", "courses.delete"}
+OPEN_WHEN_ARCHIVED = {
+    "courses.archive",
+    "courses.copy",
+    "courses.delete",
+    "courses.view_as_student",
+    "courses.view_as_staff",
+}
 """The only changes that an archived course allows."""
 
 
@@ -79,3 +89,22 @@ def _load_things(session: Session, visit: Visit) -> None:
     for course in courses.values():
         visit.role = (visit.caller and role_in(session, course, visit.caller)) or abort(404)
         visit.course = course
+        if visit.is_staff and not takes_token() and student_view.is_on(course):
+            visit.role, visit.views_as_student = Role.STUDENT, True
+        elif visit.role is Role.TA:
+            visit.section_ids = sections.ids_of(session, course.id, visit.user.id)
+    if visit.section_ids:
+        _keep_to_sections(session, visit)
+
+
+def _keep_to_sections(session: Session, visit: Visit) -> None:
+    for name, thing in visit.things.items():
+        reached = select(User.id).where(visit.reaches(User.id))
+        if isinstance(thing, User):
+            reached = reached.where(User.id == thing.id)
+        elif owners_of := features().things[name].owners_of:
+            reached = reached.where(User.id.in_(owners_of(thing)))
+        else:
+            continue
+        if not session.scalar(select(reached.exists())):
+            abort(404)
