@@ -57,6 +57,11 @@ def test_every_framework_is_found_by_content(grader):
     assert list(coverage) == ["lift.py"]
 
 
+def test_a_doctest_that_fails_on_a_stray_space_says_so(grader):
+    (test,) = own_tests(grader, {"a.py": '"""\n>>> 1 + 1\n2 \n"""\nx = 1'})[0].tests
+    assert (test.status, "differ only in spaces" in test.message) == ("failed", True)
+
+
 def test_a_failure_shows_the_students_frames_and_is_explained(grader):
     tests = "import lift\ndef test_it():\n    print('before')\n    lift.Lift().up(None)"
     (test,) = own_tests(grader, {"lift.py": LIFT, "test_lift.py": tests})[0].tests

@@ -38,8 +38,10 @@ class Doctest(pytest.Item):
             raise surprise.exc_info[1] from None
         except doctest.DocTestFailure as failure:
             wanted, got = (it.rstrip() or "nothing" for it in (failure.example.want, failure.got))
-            example = failure.example.source.strip()
-            raise AssertionError(f">>> {example}\nExpected: {wanted}\nGot: {got}") from None
+            message = f">>> {failure.example.source.strip()}\nExpected: {wanted}\nGot: {got}"
+            if wanted.split() == got.split():
+                message += "\nThey differ only in spaces or blank lines. Look at the ends of lines."
+            raise AssertionError(message) from None
 
     def reportinfo(self) -> tuple[Path, int, str]:
         return self.path, 0, self.name
