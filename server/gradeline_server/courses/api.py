@@ -7,7 +7,7 @@ from ..web.access import SIGNED_IN, STAFF, visit
 from ..web.paging import page_of
 from ..web.site import reading
 from . import sections
-from .models import Course, Role
+from .models import Course, Member, Role
 from .services import members_of, memberships_of
 
 routes = ApiRoutes()
@@ -50,9 +50,9 @@ class MemberReply(BaseModel):
 
 @routes.read("/api/courses/<id:course>/members", STAFF)
 def list_members(course: Course) -> Listing[MemberReply]:
-    """The course's members: staff first, then by name."""
+    """The course's members: staff first. A TA with sections gets only their students."""
     with reading() as session:
-        page = page_of(session, members_of(course))
+        page = page_of(session, members_of(course, visit().reaches(Member.user_id)))
         placed = sections.by_user(session, course.id, [each.user_id for each in page.items])
     items = [
         MemberReply(

@@ -80,8 +80,9 @@ def edit_member(course: Course, user: User) -> ResponseReturnValue:
 
 
 def _list(course: Course, form: MemberForm) -> ResponseReturnValue:
+    listed = services.members_of(course, visit().reaches(Member.user_id), search_text())
     with reading() as session:
-        page = page_of(session, services.members_of(course, search_text()))
+        page = page_of(session, listed)
         placed = sections.by_user(session, course.id, [each.user_id for each in page.items])
     return form.page("courses/members.html", page=page, roles=Role, sections=placed)
 

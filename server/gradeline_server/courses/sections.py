@@ -1,7 +1,7 @@
 """A course's sections, and who is in them. Letter case doesn't tell two sections apart."""
 
 from collections import defaultdict
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 
 from sqlalchemy import delete, insert, select
 from sqlalchemy.orm import Session
@@ -11,6 +11,11 @@ from .models import Section, SectionMember
 
 def names_in(session: Session, course_id: int) -> list[str]:
     return sorted(session.scalars(select(Section.name).filter_by(course_id=course_id)))
+
+
+def ids_of(session: Session, course_id: int, user_id: int) -> Sequence[int]:
+    own = select(Section.id).join(SectionMember).filter_by(course_id=course_id, user_id=user_id)
+    return session.scalars(own).all()
 
 
 def by_user(

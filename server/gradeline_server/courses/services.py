@@ -31,8 +31,8 @@ def titled(search: str) -> ColumnElement[bool]:
     return Course.title.icontains(search, autoescape=True)
 
 
-def members_of(course: Course, search: str = "") -> Select[Member]:
-    """Staff first. The search also finds a student ID or a section."""
+def members_of(course: Course, reached: ColumnElement[bool], search: str = "") -> Select[Member]:
+    """The staff, then the students who are `reached`. A search also finds IDs and sections."""
     in_section = select(SectionMember.user_id).join(Section).filter_by(course_id=course.id)
     fits = or_(
         named_like(search),
@@ -43,7 +43,7 @@ def members_of(course: Course, search: str = "") -> Select[Member]:
         select(Member)
         .join(Member.user)
         .options(contains_eager(Member.user))
-        .where(Member.course_id == course.id, fits)
+        .where(Member.course_id == course.id, fits, reached | (Member.role != Role.STUDENT))
         .order_by(Member.role == Role.STUDENT, Member.role, func.lower(User.name), User.id)
     )
 

@@ -5,12 +5,12 @@ from flask.typing import ResponseReturnValue
 from sqlalchemy import select
 
 from ..accounts.services import require_user
-from ..web.access import ADMINS, COURSE_CREATORS, INSTRUCTORS, Rule, Visit, visit
+from ..web.access import ADMINS, COURSE_CREATORS, INSTRUCTORS, MEMBERS, STAFF, Rule, Visit, visit
 from ..web.forms import search_text
 from ..web.paging import page_of
 from ..web.routes import Routes, Thing
 from ..web.site import reading, writing
-from . import joining, lifecycle, services
+from . import joining, lifecycle, services, student_view
 from .forms import NewCourseForm, SettingsForm
 from .models import Course, Role
 
@@ -65,6 +65,18 @@ def settings(course: Course) -> ResponseReturnValue:
         joining.set_joining(session, course.id, form.joining.data, actor_id=actor_id)
     flash("The course is saved.")
     return redirect(url_for("courses.settings", course=course))
+
+
+@routes.post("/courses/<id:course>/as-student", STAFF)
+def view_as_student(course: Course) -> ResponseReturnValue:
+    student_view.turn_on(course)
+    return redirect(url_for("assignments.index", course=course))
+
+
+@routes.post("/courses/<id:course>/as-staff", MEMBERS)
+def view_as_staff(course: Course) -> ResponseReturnValue:
+    student_view.turn_off()
+    return redirect(url_for("assignments.index", course=course))
 
 
 @routes.post("/courses/<id:course>/archive", INSTRUCTORS)

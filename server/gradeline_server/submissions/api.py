@@ -17,7 +17,7 @@ from ..web.transfers import uploads
 from . import lists
 from .intake import hand_in
 from .models import Submission
-from .reading import AUTHORS_AND_STAFF, report_of, score_of
+from .reading import AUTHORS_AND_STAFF, report_of, score_of, within_reach
 from .services import progress
 
 routes = ApiRoutes()
@@ -60,10 +60,10 @@ def create_submission(assignment: Assignment) -> Created:
 
 @routes.read("/api/assignments/<id:assignment>/submissions", MEMBERS)
 def list_submissions(assignment: Assignment) -> Listing[ListedSubmission]:
-    """The caller's submissions, or everyone's for staff, newest first."""
+    """The caller's submissions, or their students' for staff, newest first."""
     if visit().is_staff:
         listed = select(Submission).filter_by(assignment_id=assignment.id)
-        listed = listed.order_by(Submission.id.desc())
+        listed = listed.where(within_reach()).order_by(Submission.id.desc())
     else:
         listed = lists.history(assignment, visit().user.id)
     with reading() as session:

@@ -2,7 +2,7 @@
 
 from gradeline_feedback import Reader, Report, report_for, visible_score
 from gradeline_sdk import Visibility
-from sqlalchemy import exists, select
+from sqlalchemy import ColumnElement, exists, select, true
 from sqlalchemy.orm import Session
 
 from ..assignments.deadlines import shows_after_due_steps
@@ -11,7 +11,7 @@ from ..jobs.models import Job
 from ..jobs.statistics import UNRESOLVED_GRADER_ERRORS
 from ..web.access import Rule, Visit, visit
 from ..web.site import reading
-from .models import StoredResult, Submission
+from .models import StoredResult, Submission, TeamMember
 from .services import GRADE, load_result, team_of
 
 
@@ -24,6 +24,14 @@ def _is_author_or_staff(visit: Visit) -> bool:
 
 
 AUTHORS_AND_STAFF = Rule("the submission's authors and the course's staff", _is_author_or_staff)
+
+
+def within_reach() -> ColumnElement[bool]:
+    """For a staff list of submissions: a TA with sections gets only those of their students."""
+    if not visit().section_ids:
+        return true()
+    teams = select(TeamMember.team_id).where(visit().reaches(TeamMember.user_id))
+    return Submission.team_id.in_(teams)
 
 
 def reader_of(assignment: Assignment) -> Reader:

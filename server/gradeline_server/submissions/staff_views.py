@@ -18,6 +18,7 @@ from ..web.routes import Routes
 from ..web.site import reading, writing
 from . import lists, services
 from .models import Submission
+from .reading import within_reach
 from .standings import standings
 from .views import history_page
 
@@ -32,12 +33,12 @@ def scores(assignment: Assignment) -> ResponseReturnValue:
         select(User)
         .join(Member)
         .where(Member.course_id == assignment.course_id, Member.role == Role.STUDENT)
-        .where(named_like(search_text()))
+        .where(named_like(search_text()), visit().reaches(User.id))
         .order_by(func.lower(User.name), User.id)
     )
-    errors = lists.grader_errors(assignment)
+    errors = lists.grader_errors(assignment).where(within_reach())
     # As a join, SQLite would go through the assignment's submissions and not the few jobs.
-    of_job = select(Submission.assignment_id).where(Submission.id == Job.subject_id)
+    of_job = select(Submission.assignment_id).where(Submission.id == Job.subject_id, within_reach())
     waiting = select(Job.id).where(
         Job.kind == services.GRADE, of_job.scalar_subquery() == assignment.id
     )
@@ -83,7 +84,7 @@ def regrade(submission: Submission) -> ResponseReturnValue:
 def regrade_errors(assignment: Assignment) -> ResponseReturnValue:
     with writing() as session:
         ids = session.scalars(
-            lists.grader_errors(assignment).with_only_columns(Submission.id)
+            lists.grader_errors(assignment).where(within_reach()).with_only_columns(Submission.id)
         ).all()
         queue.add_bulk(session, services.GRADE, ids)
         change = f"asked to regrade the grader errors ({len(ids)})"

@@ -7,6 +7,7 @@ from flask import abort, redirect, render_template, url_for
 from flask.typing import ResponseReturnValue
 from gradeline_feedback import to_html
 from gradeline_pipeline import MAX_UPLOAD_BYTES
+from sqlalchemy import select
 
 from .. import blobs
 from ..accounts.models import User
@@ -20,7 +21,7 @@ from ..web.site import reading
 from ..web.transfers import MAX_REQUEST_BYTES, download, uploads, zip_download
 from . import lists
 from .intake import hand_in, may_upload
-from .models import Submission
+from .models import Submission, TeamMember
 from .reading import AUTHORS_AND_STAFF, failed_regrade_of, has_job, reader_of, report_of, score_of
 from .services import progress
 from .standings import Standing, standings
@@ -29,6 +30,7 @@ routes = Routes(
     submission=Thing(
         Submission,
         lambda session, submission: session.get_one(Assignment, submission.assignment_id).course,
+        lambda submission: select(TeamMember.user_id).filter_by(team_id=submission.team_id),
     )
 )
 routes.helper(may_upload)

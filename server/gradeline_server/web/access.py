@@ -1,14 +1,15 @@
 """Who is asking, and the rules that routes declare."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
 
 from flask import g
+from sqlalchemy import ColumnElement, SQLColumnExpression, select, true
 
 from ..accounts.models import User
-from ..courses.models import Course, Role
+from ..courses.models import Course, Role, SectionMember
 
 
 @dataclass
@@ -24,6 +25,17 @@ class Visit:
     """The caller's, in that course."""
     things: dict[str, Any] = field(default_factory=dict)
     """What each `<id:NAME>` in the address stands for."""
+    section_ids: Collection[int] = ()
+    """The sections that a TA is limited to. With none, there is no limit."""
+    views_as_student: bool = False
+    """The caller is staff, and has asked for a student's `role`."""
+
+    def reaches(self, user_id: SQLColumnExpression[int]) -> ColumnElement[bool]:
+        """The condition for a staff list of the course's people, or of their work."""
+        if not self.section_ids:
+            return true()
+        own = select(SectionMember.user_id).where(SectionMember.section_id.in_(self.section_ids))
+        return user_id.in_(own)
 
     @property
     def user(self) -> User:

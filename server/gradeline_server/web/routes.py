@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
 from flask.typing import ResponseReturnValue
+from sqlalchemy import Select
 from sqlalchemy.orm import Session
 from werkzeug.routing import BaseConverter
 
@@ -35,6 +36,8 @@ class Thing(Generic[T]):
 
     model: type[T]
     course_of: Callable[[Session, T], Course | None]
+    owners_of: Callable[[T], Select[int]] | None = None
+    """The ids of those whose work it is. A TA who reaches none of them can't open it."""
 
 
 class Routes:

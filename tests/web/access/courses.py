@@ -9,6 +9,8 @@ ALLOWED = {
     "courses.past": USERS,
     "courses.join": USERS,
     "courses.join_open": USERS,
+    "courses.view_as_student": STAFF,
+    "courses.view_as_staff": MEMBERS,
     "courses.leave": MEMBERS,
     "courses.renew_code": INSTRUCTORS,
     "courses.archive": INSTRUCTORS,
