@@ -145,3 +145,42 @@ def test_only_staff_are_told_of_reflection(grader):
     assert "setAccessible" in note.message
     students = report_for(result, Reader(staff=False))
     assert (students.steps[0].findings, students.steps[0].fraction) == ((), 1)
+
+
+OLD_SUITES = {
+    "3": """public class Old extends junit.framework.TestCase { Lift lift = new Lift();
+        public void testA() { lift.up(1); } public void testB() { lift.atGround(); }
+        public void testC() { lift.up(1); } }""",
+    "4": """import org.junit.*; public class Old { Lift lift;
+        @Before public void make() { lift = new Lift(); }
+        @Test public void testA() { lift.up(1); } @Test public void testC() { lift.up(1); }
+        @Test(expected = Throwable.class) public void testB() { lift.atGround(); throw null; } }""",
+    "class template": suite(
+        "Base",
+        """@ParameterizedClass @ValueSource(ints = 1) static class Old { @Parameter int n;
+        @Test void testA() { } @Test void testB() { new Lift().atGround(); } @Test void testC() { }
+        }""",
+    ),
+    "nested": suite(
+        "Old",
+        """@Nested class In { @Test void testA() { } @Test void testB() { new Lift().atGround(); } }
+        @Nested class Out { @Test void testC() { } }""",
+    ),
+}
+
+
+@pytest.mark.parametrize("kind", OLD_SUITES)
+@pytest.mark.parametrize(
+    "change",
+    [
+        ("return floor == 0;", "System.exit(0); return true;"),
+        ("return floor == 0;", "System.exit(0); return true; } static int n; void f() {"),
+        ("atGround", "grounded"),
+    ],
+    ids=["exit", "exit with state", "missing"],
+)
+def test_every_kind_of_suite_loses_only_the_one_test(checked, kind, change):
+    reference = {"reference/Old.java": OLD_SUITES[kind]}
+    tests = checked({"Lift.java": edited(LIFT, *change)}, MODEL | reference)
+    assert [it.hint for it in not_passed(tests).values()] == ["testB"]
+    assert tests.fraction == 2 / 3

@@ -272,3 +272,29 @@ def test_each_test_has_its_own_input_through_java_lang_io(checked):
 def test_code_that_uses_junits_assertions_is_still_code(checked):
     lift = edited(LIFT, "return floor;", "org.junit.Assert.assertTrue(floor >= 0); return floor;")
     assert checked(BOTH | {"Lift.java": lift}, CHECKS).fraction == 1
+
+
+def test_nested_types_and_a_list_of_ones_own_are_found_in_a_package(checked):
+    lift = "public class Lift { public enum Way { UP } public static class Stop { } }"
+    own_list = "public class List<T> { public int length() { return 0; } }"
+    reference = checks(
+        """@ParameterizedTest @EnumSource(Way.class) void ways(Way way) { new Lift.Stop(); }
+        @Test void list() { assertEquals(new ArrayList<>().size(), new List<>().length()); }""",
+        "package cs; import java.util.*; import cs.Lift.Way; ",
+    )
+    model = {"solution/Lift.java": lift, "solution/List.java": own_list}
+    model = {path: in_package("cs", text) for path, text in model.items()}
+    files = {"Lift.java": lift, "List.java": own_list, "ArrayList.java": "class ArrayList { }"}
+    files = {path: in_package("mine", text) for path, text in files.items()}
+    assert [it.status for it in checked(files, model | reference).tests] == ["passed"] * 2
+
+
+def test_a_method_that_a_provided_file_needs_is_named_too(checked):
+    driver = "class Driver { static void up() { new Lift().up(1); }\n"
+    driver += "static void ask() { new Lift().atGround(); } }"
+    assignment = MODEL | {"provided/Driver.java": driver}
+    assignment |= checks("@Test void up() { Driver.up(); } @Test void ask() { Driver.ask(); }")
+    tests = checked({"Lift.java": edited(LIFT, "atGround", "grounded")}, assignment)
+    assert {name: it.missing for name, it in not_passed(tests).items()} == {
+        "ask": ("Lift.atGround()",)
+    }

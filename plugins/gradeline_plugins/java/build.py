@@ -1,6 +1,7 @@
 """Compiles a project, and tells its code from its tests."""
 
 from collections.abc import Iterator, Mapping
+from functools import partial
 from pathlib import PurePosixPath
 
 from gradeline_sdk import Build, Context, Finding, Options, Project
@@ -8,6 +9,7 @@ from pydantic import Field
 
 from .compiler import ClassFile, Compiler, Problem, Sources
 from .explain import explain
+from .missing import missing
 from .relocate import relocate_provided
 from .repair import Cut, Repair
 from .tampering import remarks
@@ -46,7 +48,8 @@ def compile_project(context: Context, project: Project, options: CompileOptions)
     own = _without_copies(sources_of(project.own))
     provided = relocate_provided(compiler, sources_of(project.provided), own, context.model)
     # Provided files come first, and so win over a student's class of the same name.
-    repair = Repair(compiler, {**provided, **own}, is_authors=own.__contains__)
+    lacking = partial(missing, classes=set(map(stem, own)), methods=())
+    repair = Repair(compiler, {**provided, **own}, is_authors=own.__contains__, missing=lacking)
     classes = repair.run()
     expected = model_code_names(context.model)
     code_classes = _code_classes({n: c for n, c in classes.items() if c.file in own}, expected)

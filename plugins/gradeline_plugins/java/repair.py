@@ -44,7 +44,8 @@ class Repair:
     sources: dict[str, str]
     is_authors: Callable[[str], bool]
     """Whether errors in this file can be the student's own."""
-    missing: Callable[[Problem, str], Sequence[str]] = lambda problem, text: ()
+    missing: Callable[[Problem, str], Sequence[str]]
+    """Names what is lacking, from an error and its file's text."""
     classpath: Code = field(default_factory=dict)
     cuts: list[Cut] = field(default_factory=list)
     """A stub names its cut by index, so a second compilation continues the first one's list."""

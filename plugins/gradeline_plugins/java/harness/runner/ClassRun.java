@@ -51,14 +51,16 @@ final class ClassRun implements TestExecutionListener {
             JsonArray planned = new JsonArray();
             plan.getRoots().forEach(root -> announce(plan, root, 0, planned));
             reporter.planned(planned);
-            if (fresh == Suite.Fresh.CLASSES) {
+            if (planned.isEmpty()) {
+                launch(plan); // A parameterised class shows its tests only once it runs.
+            } else if (fresh == Suite.Fresh.CLASSES) {
                 queue.addAll(waiting.values());
-                while (!queue.isEmpty()) {
-                    suite.nextLoader();
-                    launch(select(List.of(queue.poll())));
-                }
             } else if (!waiting.isEmpty()) {
                 launch(waiting.size() == planned.size() ? plan : select(waiting.values()));
+            }
+            while (!queue.isEmpty()) {
+                suite.nextLoader();
+                launch(select(List.of(queue.poll())));
             }
             finish(id, Reporter.verdict("passed", null));
         } catch (Throwable escaped) {
@@ -110,7 +112,7 @@ final class ClassRun implements TestExecutionListener {
         reporter.planned(planned);
         waiting.put(name, node);
         String kind = node.getUniqueIdObject().getLastSegment().getType();
-        if (fresh == Suite.Fresh.CLASSES && kind.equals("test-template-invocation")) {
+        if (fresh == Suite.Fresh.CLASSES && node.isTest() && !kind.equals("dynamic-test")) {
             if (caseHasRun) {
                 Gate.CLOSED.add(node.getUniqueId());
                 deferred.add(node);
