@@ -19,7 +19,7 @@ int main(int argc, char **argv) { return Catch::Session().run(argc, argv); }
 """
 
 
-@pytest.mark.parametrize("header", ['"lib/catch.hpp"', "<catch2/catch_test_macros.hpp>"])
+@pytest.mark.parametrize("header", ['"lib/catch.hpp"', "<catch2/catch_all.hpp>"])
 def test_catch2_with_its_own_main_and_a_vendored_copy(grade, header):
     upload = {
         **CODE,

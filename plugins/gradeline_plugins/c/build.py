@@ -2,7 +2,8 @@
 
 import posixpath
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
 from gradeline_sdk import WORK, Build, Context, Finding, Project
@@ -49,19 +50,23 @@ class _Builder:
         self.covering = (COUNTED if self.own_tests else NOTED) if is_plain else ()
         self.files = layout.staged(layout.code.texts)
         self.findings: list[Finding] = []
-        self.units: list[Unit] = []
         self.checked: set[str] = set()
         """The files that were part of something that compiled."""
         self.failed: set[str] = set()
 
     def build(self) -> NativeBuild:
         layout, code = self.layout, self.layout.code
-        for path in sorted(code.roots(code.texts), key=self.preference):
-            if unit := self.compile(path):
-                self.units.append(unit)
-        linked = {unit.path: self.program(unit) for unit in self.units if "main" in unit.symbols}
-        own = self.suites(self.own_tests, self.covering)
-        provided = self.suites([path for path in layout.tests if path not in layout.own], ())
+        # The tests need only the code's headers, so the two are compiled side by side.
+        with ThreadPoolExecutor(1) as pool:
+            compiled = pool.submit(self.compile_code)
+            own = self.suites(self.own_tests, self.covering, compiled.result)
+            provided_tests = [path for path in layout.tests if path not in layout.own]
+            provided = self.suites(provided_tests, (), compiled.result)
+            units = compiled.result()
+        linked = {unit.path: self.program(unit, units) for unit in units if "main" in unit.symbols}
+        for suite in (*own, *provided):
+            for cut in suite.cuts:
+                self.report(cut.problems, cut.file)
         self.check_headers()
         for path, program in linked.items():
             self.report_link(program, path)
@@ -82,10 +87,10 @@ class _Builder:
             broken=tuple(sorted(broken)),
             findings=self.shown_findings(),
             settings=self.settings,
-            units=tuple(unit for unit in self.units if unit.path in layout.proper),
+            units=tuple(unit for unit in units if unit.path in layout.proper),
             measured={path: code.texts[path].written for path in measured},
             uncompiled=frozenset(code.texts.keys() - self.checked),
-            notes={name: notes for it in self.units for name, notes in it.notes.items()}
+            notes={name: notes for it in units for name, notes in it.notes.items()}
             | {name: notes for suite in own for name, notes in suite.notes.items()},
             programs={path: it.executable for path, it in linked.items() if it.executable},
             own_suites=own,
@@ -98,28 +103,34 @@ class _Builder:
         unexpected = file_name(path) not in layout.expected
         return path in layout.own, path not in layout.proper, unexpected, path.count("/"), path
 
+    def compile_code(self) -> list[Unit]:
+        paths = sorted(self.layout.code.roots(self.layout.code.texts), key=self.preference)
+        return [unit for path in paths if (unit := self.compile(path))]
+
     def compile(self, path: str) -> Unit | None:
         attempt = self.compiler.code(path, self.files, self.covering)
         self.report(attempt.problems, path)
         if attempt.unit:
-            self.checked |= self.layout.code.reached([path])
+            self.checked.update(self.layout.code.reached([path]))
         else:
             self.failed.add(path)
         return attempt.unit
 
-    def program(self, main: Unit) -> Linked:
-        others = [unit for unit in self.units if "main" not in unit.symbols]
+    def program(self, main: Unit, units: list[Unit]) -> Linked:
+        others = [unit for unit in units if "main" not in unit.symbols]
         others.sort(key=lambda unit: -len(posixpath.commonpath([unit.path, main.path])))
         return link_program(self.context, self.settings, main, others)
 
-    def suites(self, paths: list[str], flags: tuple[str, ...]) -> tuple[Suite, ...]:
+    def suites(
+        self, paths: list[str], flags: tuple[str, ...], units: Callable[[], list[Unit]]
+    ) -> tuple[Suite, ...]:
         layout = self.layout
         headers = (it for it in layout.tests if it in paths or has_suffix(it, HEADERS))
         kept = (it for it in headers if it not in layout.code.texts or not has_suffix(it, HEADERS))
         tests = Tree({path: layout.tree.texts[path] for path in kept})
         compile = partial(self.compile_tests, tests, flags)
         chosen = [path for path in paths if path in tests.texts]
-        return tuple(build_suites(self.context, self.settings, tests, chosen, self.units, compile))
+        return tuple(build_suites(self.context, self.settings, tests, chosen, units, compile))
 
     def compile_tests(self, tests: Tree, flags: tuple[str, ...], kit: Kit, path: str) -> Repaired:
         file = TestFile(path, tests, self.layout, self.layout.code.resolve)
@@ -127,10 +138,8 @@ class _Builder:
             # The tests run their own copy of the code that shares their file.
             flags = (*flags, f"-fprofile-filter-files=^{WORK}/")
         repaired = file.compile(self.compiler, kit, flags)
-        for cut in repaired.cuts:
-            self.report(cut.problems, path)
         if repaired.unit and not any(cut.name == "#" for cut in repaired.cuts):
-            self.checked |= file.code_needed
+            self.checked.update(file.code_needed)
         return repaired
 
     def check_headers(self) -> None:
@@ -162,11 +171,7 @@ class _Builder:
                 not in excused
             ):
                 self.findings.append(error.finding(path, texts))
-        if (
-            not linked.executable
-            and not linked.errors
-            and any(it.path == path for it in self.units)
-        ):
+        if not linked.executable and not linked.errors and path in self.layout.code.texts:
             message = "This program could not be linked. Look for a huge global array."
             self.findings.append(Finding(file=path, severity="error", rule="link", message=message))
 

@@ -86,7 +86,7 @@ def finding_of(problem: Problem, fallback: str, texts: Mapping[str, Text]) -> Fi
         line=place.line if place else None,
         column=place.column if place else None,
         severity=problem.severity,
-        rule=problem.flag,
+        rule=problem.flag if problem.flag.startswith("-W") else "",
         message=message[:MESSAGE_CHARACTERS],
         explanation=explain("compiler", message),
         source_line=texts[place.file].line(place.line)[:1000] if place else "",

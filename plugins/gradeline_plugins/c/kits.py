@@ -12,6 +12,7 @@ PACKAGES = {
     "gmock": "gtest=1.17.0",
     "catch2": "catch2=2.13.9",
     "catch3": "catch2=3.12.0",
+    "catch3-core": "catch2=3.12.0",
 }
 BUILD_LIMITS = Limits(memory_mb=3072, disk_mb=1024)
 

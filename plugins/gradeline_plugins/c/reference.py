@@ -82,7 +82,9 @@ def reference_tests(
         describe_cut=wording.of_cut,
         describe_absent=wording.of_absent,
     )
-    return runner.run(list(build_suites(context, settings, tree, tree.texts, build.units, compile)))
+    return runner.run(
+        list(build_suites(context, settings, tree, tree.texts, lambda: build.units, compile))
+    )
 
 
 def _proper(layout: Layout) -> dict[str, Text]:

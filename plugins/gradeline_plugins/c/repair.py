@@ -22,6 +22,7 @@ _CALLED_UNSEEN = re.compile(r"\b(virtual|override|final|operator|SetUp\w*|TearDo
 class Cut(Frozen):
     """Something that was left out."""
 
+    file: str
     problems: tuple[Problem, ...]
     """Its own errors. They may quote its source."""
     causes: tuple[Problem, ...]
@@ -83,7 +84,9 @@ class TestFile:
         if not attempt.unit:
             gone = {test for cut in self._cuts for test in cut.tests}
             left = tuple(test for test in declared if test not in gone)
-            self._cuts.append(Cut(problems=attempt.problems, causes=attempt.problems, tests=left))
+            self._cuts.append(
+                Cut(file=self.path, problems=attempt.problems, causes=attempt.problems, tests=left)
+            )
         return Repaired(
             unit=attempt.unit,
             cuts=tuple(self._cuts),
@@ -143,6 +146,7 @@ class TestFile:
             self._removed.setdefault(path, set()).add(span)
             self._cuts.append(
                 Cut(
+                    file=path,
                     problems=() if earlier and name != "#" else tuple(errors),
                     causes=tuple(dict.fromkeys([*earlier, *errors]))[:20],
                     tests=tests,

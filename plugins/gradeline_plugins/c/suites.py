@@ -12,6 +12,9 @@ from .repair import Cut, Repaired
 from .tools import Settings
 from .tree import Tree
 
+PARTS = {"gtest": "gmock", "catch3-core": "catch3"}
+"""A part of a framework compiles faster than the whole, but one executable has one of them."""
+
 
 class Suite(Frozen):
     framework: str
@@ -31,16 +34,15 @@ def build_suites(
     settings: Settings,
     tests: Tree,
     paths: Iterable[str],
-    code: Sequence[Unit],
+    code: Callable[[], Sequence[Unit]],
     compile: Callable[[Kit, str], Repaired],
 ) -> Iterator[Suite]:
     """A source file that uses no framework is a helper, and joins every executable."""
     needs = {path: tests.framework(path) for path in tests.roots(paths)}
-    frameworks = {name for name in needs.values() if name}
-    if "gmock" in frameworks:
-        frameworks.discard("gtest")
-        needs = {path: "gmock" if name == "gtest" else name for path, name in needs.items()}
-    for framework in sorted(frameworks):
+    for part, whole in PARTS.items():
+        if whole in needs.values():
+            needs = {path: whole if name == part else name for path, name in needs.items()}
+    for framework in sorted({name for name in needs.values() if name}):
         kit = Kit(context, framework)
         chosen = [path for path, name in needs.items() if name in (framework, None)]
         texts = [tests.texts[path] for path in sorted(tests.reached(chosen))]
@@ -52,7 +54,7 @@ def build_suites(
         units = [file.unit for file in files.values() if file.unit]
         yield Suite(
             framework=framework,
-            linked=link_tests(kit, settings, units, code) if units else Linked(executable=None),
+            linked=link_tests(kit, settings, units, code()) if units else Linked(executable=None),
             declared=tuple(test for file in files.values() for test in file.declared),
             cuts=tuple(cut for file in files.values() for cut in file.cuts),
             compiled={path: not file.cuts for path, file in files.items()},

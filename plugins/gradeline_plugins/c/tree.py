@@ -18,7 +18,8 @@ FRAMEWORKS = {
     "gmock": re.compile(r"(^|/)gmock(/|\.h$)"),
     "gtest": re.compile(r"(^|/)gtest(/(?!gtest_prod)|\.h$)"),
     "catch2": re.compile(r"(^|/)catch2?\.h(pp)?$"),
-    "catch3": re.compile(r"(^|/)(catch2/(.*/)?catch_|catch_amalgamated\.)"),
+    "catch3": re.compile(r"(^|/)(catch2/(.*/)?catch_(?!test_macros)|catch_amalgamated\.)"),
+    "catch3-core": re.compile(r"(^|/)catch2/catch_test_macros\.hpp$"),
 }
 """By a pattern for what a test includes. If several fit, the first is the one that it needs."""
 _VENDORED = re.compile(
