@@ -2,6 +2,8 @@ import re
 
 from gradeline_server.accounts.models import User
 from gradeline_server.accounts.services import add_user
+from gradeline_server.mail.models import Mail
+from gradeline_server.mail.server import MailServer, set_mail_server
 from sqlalchemy import select
 
 from tests.web.support import counted_queries, files, result, text_of
@@ -96,13 +98,22 @@ def test_a_roster_neither_alters_an_account_nor_gives_a_way_into_it(world):
     assert re.fullmatch(r"'=Mine,new,new@mine.edu,http\S+/links/\S+", row)
 
 
-def test_a_large_roster_takes_few_queries(world):
+def test_a_large_roster_takes_few_queries_and_everyone_is_invited(world):
     rows = "".join(
         f"s{it},{it:07},Lab {it % 3},{'' if it % 2 else f'{it}@x.edu'}\n" for it in range(600)
     )
     with counted_queries(world) as queries:
         assert len(send(world, "Username,ID,Section,Email\n" + rows)["added"]) == 600
     assert len(queries) < 40
+    instructor = world.browser("instructor")
+    with world.database.write() as session:
+        server = MailServer(host="localhost", sender="grades@example.edu")
+        set_mail_server(session, server, actor_id=None)
+    links = instructor.submit(f"{world.course_url}/invitations").text.splitlines()[1:]
+    with world.database.read() as session:
+        mails = session.scalars(select(Mail)).all()
+    assert len(links) == len(mails) == 300
+    assert all(f"username is s{it.recipient.split('@')[0]}." in it.body for it in mails)
 
 
 def test_a_bad_roster_keeps_the_pasted_text(world):

@@ -1,30 +1,52 @@
 """Accounts that staff make for other people, who then take them over."""
 
-from sqlalchemy import exists, select
+from collections.abc import Sequence
+
+from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from ..audit.services import record
+from ..audit.services import record, record_all
 from ..courses.models import Member, Role
 from ..mail.server import mail_server
 from ..refusal import Refusal
-from .links import hand_out_link, mail_link
+from .links import hand_out_link, hand_out_links, mail_links
 from .models import Purpose, User
 
 
 def invite(session: Session, user: User, *, actor: User) -> str | None:
     """Mails the invitation. Without a mail server or an address, returns a link to hand out."""
-    if not user.is_unclaimed:
-        raise Refusal(f"{user.username} has already set up their account.")
-    if user.email and mail_server(session):
-        mail_link(session, Purpose.INVITATION, user, user.email)
-        record(session, "account", f"Mailed an invitation to {user.username}.", actor_id=actor.id)
-        return None
-    if not _may_hold_link(session, actor, user):
-        raise Refusal(
-            f"{user.username} has rights outside your courses. Ask an administrator for the link."
-        )
-    record(session, "account", f"Took an invitation link for {user.username}.", actor_id=actor.id)
-    return hand_out_link(session, Purpose.INVITATION, user)
+    outcome = invite_all(session, [user], actor=actor).get(user)
+    if isinstance(outcome, Refusal):
+        raise outcome
+    return outcome
+
+
+def invite_all(
+    session: Session, users: Sequence[User], *, actor: User
+) -> dict[User, str | Refusal]:
+    """For each who was not mailed, a link to hand out, or why there is none."""
+    sends_mail, barred = mail_server(session), _beyond(session, actor, users)
+    outcomes: dict[User, str | Refusal] = {}
+    mailed, handed = [], []
+    for user in users:
+        if not user.is_unclaimed:
+            outcomes[user] = Refusal(f"{user.username} has already set up their account.")
+        elif user.email and sends_mail:
+            mailed.append((user, user.email))
+        elif user.id in barred:
+            outcomes[user] = Refusal(
+                f"{user.username} has rights outside your courses. "
+                "Ask an administrator for the link."
+            )
+        else:
+            handed.append(user)
+    if mailed:
+        mail_links(session, Purpose.INVITATION, mailed)
+    outcomes.update(zip(handed, hand_out_links(session, Purpose.INVITATION, handed), strict=True))
+    texts = [f"Mailed an invitation to {user.username}." for user, _ in mailed]
+    texts += [f"Took an invitation link for {user.username}." for user in handed]
+    record_all(session, "account", texts, actor_id=actor.id)
+    return outcomes
 
 
 def hand_out_reset(session: Session, user: User, *, actor_id: int) -> str:
@@ -32,10 +54,13 @@ def hand_out_reset(session: Session, user: User, *, actor_id: int) -> str:
     return hand_out_link(session, Purpose.RESET, user)
 
 
-def _may_hold_link(session: Session, actor: User, user: User) -> bool:
-    """Whoever holds the link can become the user, and must gain nothing by that."""
+def _beyond(session: Session, actor: User, users: Sequence[User]) -> set[int]:
+    """Whoever holds a link can become its user, and must gain nothing by that."""
     if actor.is_admin:
-        return True
+        return set()
     taught = select(Member.course_id).filter_by(user_id=actor.id, role=Role.INSTRUCTOR)
-    elsewhere = exists().where(Member.user_id == user.id, Member.course_id.not_in(taught))
-    return not (user.is_admin or user.may_create_courses or session.scalar(select(elsewhere)))
+    elsewhere = select(Member.user_id).where(
+        Member.user_id.in_([each.id for each in users]), Member.course_id.not_in(taught)
+    )
+    privileged = {each.id for each in users if each.is_admin or each.may_create_courses}
+    return privileged | set(session.scalars(elsewhere))

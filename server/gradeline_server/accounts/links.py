@@ -1,6 +1,7 @@
 """Secret links that work once, and the mails that carry them."""
 
 import secrets
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import timedelta
 
@@ -48,24 +49,33 @@ LETTERS = {
 
 
 def mail_link(session: Session, purpose: Purpose, user: User | None, address: str) -> None:
-    """Only the mailbox gets this link, so using it proves the address."""
-    letter = LETTERS[purpose]
-    url = _new_link(session, purpose, user, address)
-    username = f"Your username is {user.username}. " if user else ""
-    body = (
-        f"{letter.invitation}, open this link:\n\n{url}\n\n"
-        f"{username}The link works once, for {letter.lifetime_in_words}.\n"
-        "If you didn't expect this mail, ignore it, and nothing will change.\n"
-    )
-    if not outbox.send(session, address, letter.subject, body, within=letter.lifetime):
+    mail_links(session, purpose, [(user, address)])
+
+
+def mail_links(session: Session, purpose: Purpose, to: Sequence[tuple[User | None, str]]) -> None:
+    """Only the mailbox gets such a link, so using it proves the address."""
+    letter, mails = LETTERS[purpose], []
+    for (user, address), url in zip(to, _new_links(session, purpose, to), strict=True):
+        username = f"Your username is {user.username}. " if user else ""
+        body = (
+            f"{letter.invitation}, open this link:\n\n{url}\n\n"
+            f"{username}The link works once, for {letter.lifetime_in_words}.\n"
+            "If you didn't expect this mail, ignore it, and nothing will change.\n"
+        )
+        mails.append((address, body))
+    if not outbox.send_all(session, mails, letter.subject, within=letter.lifetime):
         raise Refusal("This site sends no mail. Ask its administrator for help.")
 
 
 def hand_out_link(session: Session, purpose: Purpose, user: User) -> str:
-    """A link for staff to pass on, which proves no address. It replaces any earlier one."""
-    earlier = Link.user_id == user.id, Link.purpose == purpose, Link.address.is_(None)
-    session.execute(delete(Link).where(*earlier))
-    return _new_link(session, purpose, user, None)
+    return hand_out_links(session, purpose, [user])[0]
+
+
+def hand_out_links(session: Session, purpose: Purpose, users: Sequence[User]) -> list[str]:
+    """Links for staff to pass on, which prove no address. They replace any earlier ones."""
+    theirs = Link.user_id.in_([each.id for each in users])
+    session.execute(delete(Link).where(theirs, Link.purpose == purpose, Link.address.is_(None)))
+    return _new_links(session, purpose, [(each, None) for each in users])
 
 
 def find_link(session: Session, code: str) -> Link | None:
@@ -82,10 +92,12 @@ def use_link(session: Session, code: str) -> Link:
     return link
 
 
-def _new_link(session: Session, purpose: Purpose, user: User | None, address: str | None) -> str:
-    code, now = secrets.token_urlsafe(24), utc_now()
+def _new_links(
+    session: Session, purpose: Purpose, to: Sequence[tuple[User | None, str | None]]
+) -> list[str]:
+    codes, now, start = [secrets.token_urlsafe(24) for _ in to], utc_now(), site_address(session)
     session.execute(delete(Link).where(Link.expires_at < now))
-    session.add(
+    session.add_all(
         Link(
             secret_hash=hash_secret(code),
             purpose=purpose,
@@ -93,5 +105,6 @@ def _new_link(session: Session, purpose: Purpose, user: User | None, address: st
             address=address,
             expires_at=now + LETTERS[purpose].lifetime,
         )
+        for code, (user, address) in zip(codes, to, strict=True)
     )
-    return f"{site_address(session)}/links/{code}"
+    return [f"{start}/links/{code}" for code in codes]

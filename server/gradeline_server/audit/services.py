@@ -22,7 +22,12 @@ def record(
 
 
 def record_all(
-    session: Session, kind: Kind, texts: Sequence[str], *, actor_id: int | None, course_id: int
+    session: Session,
+    kind: Kind,
+    texts: Sequence[str],
+    *,
+    actor_id: int | None,
+    course_id: int | None = None,
 ) -> None:
     """As `record`, in one statement for thousands of changes."""
     if texts:

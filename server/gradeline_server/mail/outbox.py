@@ -1,5 +1,6 @@
 """Putting mail in the outbox, and what becomes of it there."""
 
+from collections.abc import Iterable
 from datetime import timedelta
 from email.utils import make_msgid
 
@@ -21,11 +22,18 @@ def send(
     session: Session, recipient: str, subject: str, body: str, *, within: timedelta = timedelta(7)
 ) -> bool:
     """The mail leaves once the transaction commits. False if the site has no mail server."""
+    return send_all(session, [(recipient, body)], subject, within=within)
+
+
+def send_all(
+    session: Session, letters: Iterable[tuple[str, str]], subject: str, *, within: timedelta
+) -> bool:
+    """As `send`, for pairs of recipient and body."""
     server, now = mail_server(session), utc_now()
     if server is None:
         return False
     session.execute(delete(Mail).where(Mail.created_at < now - KEPT_FOR))
-    session.add(
+    session.add_all(
         Mail(
             recipient=recipient,
             subject=" ".join(subject.split()),
@@ -35,6 +43,7 @@ def send(
             expires_at=now + within,
             next_try_at=now,
         )
+        for recipient, body in letters
     )
     return True
 

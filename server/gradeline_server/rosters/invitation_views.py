@@ -7,9 +7,8 @@ from urllib.parse import urljoin
 from flask import abort, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from sqlalchemy import Select, func, select
-from sqlalchemy.orm import Session
 
-from ..accounts.invitations import invite
+from ..accounts.invitations import invite, invite_all
 from ..accounts.models import User
 from ..accounts.services import named_like
 from ..courses.models import Course, Member
@@ -25,7 +24,7 @@ from .models import RosterAccount
 
 routes = Routes()
 
-INVITATIONS_PER_WRITE = 50
+INVITATIONS_PER_WRITE = 500
 
 
 @routes.get("/courses/<id:course>/invitations", INSTRUCTORS)
@@ -38,15 +37,15 @@ def invite_one(course: Course, user: User) -> ResponseReturnValue:
     with refusals_flashed():
         with writing() as session:
             invited = session.scalar(_waiting(course).where(User.id == user.id)) or abort(404)
-            link = _invite(session, invited)
+            link = invite(session, invited, actor=visit().user)
         if link:
-            return _list(course, (user, link))
+            return _list(course, (user, _in_full(link)))
         flash(f"An invitation is on its way to {user.email}.")
     return redirect(url_for("rosters.invitations", course=course))
 
 
 @routes.post("/courses/<id:course>/invitations", INSTRUCTORS)
-def invite_all(course: Course) -> ResponseReturnValue:
+def invite_everyone(course: Course) -> ResponseReturnValue:
     """Answers with a table of links, unless every invitation went by mail."""
     with reading() as session:
         ids = session.scalars(_waiting(course).with_only_columns(User.id)).all()
@@ -54,12 +53,11 @@ def invite_all(course: Course) -> ResponseReturnValue:
     for start in range(0, len(ids), INVITATIONS_PER_WRITE):
         batch = _waiting(course).where(User.id.in_(ids[start : start + INVITATIONS_PER_WRITE]))
         with writing() as session:
-            for user in session.scalars(batch).all():
-                try:
-                    link = _invite(session, user)
-                except Refusal as refusal:
-                    link = str(refusal)
-                rows += [(user.name, user.username, user.email or "", link)] if link else []
+            users = session.scalars(batch).all()
+            unmailed = invite_all(session, users, actor=visit().user)
+        for user, outcome in unmailed.items():
+            link = str(outcome) if isinstance(outcome, Refusal) else _in_full(outcome)
+            rows.append((user.name, user.username, user.email or "", link))
     if mailed := len(ids) - len(rows):
         flash(f"Invitations on their way by mail: {mailed:,}.")
     if not rows:
@@ -72,9 +70,9 @@ def invite_all(course: Course) -> ResponseReturnValue:
     return download("invitations.csv", table.getvalue().encode("utf-8-sig"))
 
 
-def _invite(session: Session, user: User) -> str | None:
-    link = invite(session, user, actor=visit().user)
-    return link and urljoin(request.host_url, link)
+def _in_full(link: str) -> str:
+    """It is a bare path until the site is told its address."""
+    return urljoin(request.host_url, link)
 
 
 def _waiting(course: Course) -> Select[User]:

@@ -9,7 +9,7 @@ ALLOWED = {
     "rosters.import_roster": INSTRUCTORS,
     "rosters.invitations": INSTRUCTORS,
     "rosters.invite_one": INSTRUCTORS,
-    "rosters.invite_all": INSTRUCTORS,
+    "rosters.invite_everyone": INSTRUCTORS,
 }
 
 
