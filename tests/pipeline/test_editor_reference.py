@@ -37,6 +37,8 @@ def test_every_built_in_option_has_a_form_of_its_own_and_a_description():
         {"type": ["string", "null"]},
         {"type": "array", "prefixItems": [{"type": "string"}]},
         {"anyOf": [{"type": "null"}]},
+        {"anyOf": 3},
+        {"type": "object", "properties": {"inner": True}},
     ],
 )
 def test_an_odd_schema_still_gives_a_field(odd):

@@ -60,6 +60,12 @@ class _Reducer:
         self._nodes_left -= 1
         if not isinstance(node, Mapping) or self._nodes_left < 0 or depth > MAX_DEPTH:
             return ANY
+        try:
+            return self._reduced(node, depth)
+        except (AttributeError, TypeError):  # A keyword has a value of the wrong type.
+            return ANY
+
+    def _reduced(self, node: Mapping[str, Any], depth: int) -> Shape:
         if "$ref" in node:
             return self.shape(self._target(node), depth + 1)
         if members := node.get("anyOf") or node.get("oneOf"):

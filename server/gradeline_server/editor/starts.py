@@ -7,7 +7,7 @@ from gradeline_pipeline.assignments.folder import SETTINGS, STATEMENT
 from gradeline_pipeline.assignments.rewriting import rewrite
 from gradeline_pipeline.uploads.paths import printable
 from gradeline_sdk import Files
-from sqlalchemy import ColumnElement, Select, or_, select
+from sqlalchemy import ColumnElement, Select, delete, or_, select
 
 from .. import blobs
 from ..assignments.models import Assignment, AssignmentVersion
@@ -18,7 +18,7 @@ from ..plugins.pins import Pins, portable_files, stored_pins, without_copies
 from ..refusal import Refusal
 from . import drafts
 from .chain import Chain, read_chain
-from .models import Draft, SavedChain
+from .models import Draft, SavedChain, Trial
 
 BLANK = {SETTINGS: f'title = "{drafts.UNTITLED}"\n'.encode(), STATEMENT: b""}
 NO_SUCH_START = "That is no longer there to start from. Choose another."
@@ -75,7 +75,8 @@ def draft_of(database: Database, assignment_id: int, user_id: int) -> Draft:
         draft = session.scalar(own) or Draft(
             course_id=assignment.course_id, author_id=user_id, assignment_id=assignment_id
         )
-        if not draft.revision:
+        if not draft.revision and draft.base_version_id != assignment.current_version_id:
+            session.execute(delete(Trial).filter_by(draft_id=draft.id))
             draft.title, draft.changed_at = assignment.current_version.title, utc_now()
             version = assignment.current_version
             base_on(draft, version, stored_pins(session, version.id))

@@ -105,6 +105,7 @@ def _is_about_type(detail: ErrorDetails) -> bool:
 
 def _in_words(detail: ErrorDetails) -> str:
     text = _WORDING.get(detail["type"]) or detail["msg"].removeprefix("Value error, ")
+    text = re.sub(r"\[+steps\.(\w+)\]+", r"`\1`", text)  # A form has no such headings.
     return _sentence(re.sub(r"^(\w+ )?should", "This should", text))
 
 
