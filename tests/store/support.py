@@ -17,6 +17,7 @@ from gradeline_server.submissions import services
 from gradeline_server.submissions.models import StoredResult, Submission
 from sqlalchemy import func, select
 
+from tests.sandbox.support import marker, sleepers
 from tests.support.server import Running
 from tests.support.waiting import wait_for
 
@@ -117,6 +118,21 @@ def with_probe(folder, *arguments, **options):
     running = Running(folder, *arguments, **options)
     running.environment["PYTHONPATH"] = str(PROBE_SITE)
     return running
+
+
+class Pause:
+    """A line for a probe's script, at which it waits until the test lets it go on."""
+
+    def __init__(self):
+        self._seconds = marker()
+        self.line = f"sleep {self._seconds}"
+
+    def reached(self):
+        return wait_for(lambda: sleepers(self._seconds))[0]
+
+    def end(self):
+        (sleeper := self.reached()).kill()
+        wait_for(lambda: sleeper not in sleepers(self._seconds))
 
 
 class ScriptedGrader:

@@ -129,8 +129,7 @@ def storm_on(stack, tmp_path, seed, **urls):
     settings = Settings(data_dir=tmp_path / "data", database_url=urls.get("database_url", ""))
     course = stack.enter_context(opened_class(settings, students=STUDENTS + 1, files=PROBE))
     arguments = ["serve", "--data", settings.data_dir, "--port", free_port(), "--workers", 2]
-    # The default lease is put to the test with several hosts; a short one saves waiting here.
-    server = with_probe(tmp_path / "server", *arguments, lease_seconds=5, **urls)
+    server = with_probe(tmp_path / "server", *arguments, lease_seconds=4, **urls)
     return Storm(course, stack.enter_context(server), seed)
 
 

@@ -12,7 +12,7 @@ from gradeline_server.submissions.models import Submission
 from sqlalchemy import text
 
 from tests.store.namespaces import AS_ORDINARY_USER, in_own_namespaces
-from tests.store.support import PROBE, opened_class, with_probe
+from tests.store.support import PROBE, Pause, opened_class, with_probe
 from tests.support.server import gradeline
 from tests.support.services import PostgreSQL
 from tests.support.waiting import wait_for
@@ -45,9 +45,11 @@ def test_a_full_disk_refuses_uploads_clearly_and_loses_nothing(request, tmp_path
         with_probe(tmp_path, *arguments, prefix=AS_ORDINARY_USER) as server,
     ):
         assert course.result(course.upload(server.url, 0, "# 10").json()["id"]).score == 10
-        under_way = course.upload(server.url, 1, "# 20\nsleep 1.5").json()["id"]
-        wait_for(lambda: course.progress(under_way).status == "running")
+        pause = Pause()
+        under_way = course.upload(server.url, 1, f"# 20\n{pause.line}").json()["id"]
+        pause.reached()
         filler = fill_up(disk)
+        pause.end()
 
         refusal = course.upload(server.url, 2, "# 30")
         assert refusal.status_code == 507

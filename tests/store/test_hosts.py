@@ -2,15 +2,17 @@ from contextlib import closing
 
 import pytest
 from gradeline_server.courses.models import Course
-from gradeline_server.database import Database, utc_now
+from gradeline_server.database import Database
 from gradeline_server.errors import StorageUnavailable
 from gradeline_server.jobs import statistics
+from gradeline_server.jobs.heartbeats import BEATS_PER_LEASE
 from gradeline_server.jobs.models import Job
+from gradeline_server.jobs.worker import POLL_SECONDS
 from gradeline_server.settings import Settings
 from gradeline_server.submissions.models import StoredResult
 
 from tests.store.namespaces import Network, in_own_namespaces, ip
-from tests.store.support import PROBE, opened_class, with_probe
+from tests.store.support import PROBE, Pause, opened_class, with_probe
 from tests.support.services import PostgreSQL, Valkey
 from tests.support.waiting import wait_for
 
@@ -22,8 +24,9 @@ def test_a_worker_host_that_is_cut_off_in_mid_job_loses_it_to_the_other(request,
     (cable, on_first), (_, on_second) = network.add_host(), network.add_host()
     with PostgreSQL(tmp_path, network.HUB) as postgresql, Valkey(tmp_path, network.HUB) as valkey:
         urls = {"database_url": postgresql.url(), "redis_url": valkey.url}
+        variables = urls | {"lease_seconds": 4}
         first, second = (
-            with_probe(tmp_path / name, "worker", "--workers", 1, prefix=prefix, **urls)
+            with_probe(tmp_path / name, "worker", "--workers", 1, prefix=prefix, **variables)
             for name, prefix in [("first", on_first), ("second", on_second)]
         )
         for host in (first, second):
@@ -34,17 +37,20 @@ def test_a_worker_host_that_is_cut_off_in_mid_job_loses_it_to_the_other(request,
                 with course.database.read() as session:
                     return [one.name for one in statistics.workers(session) if one.is_alive]
 
-            interrupted = course.submit(0, "# 70\nsleep 2")
-            first_name = wait_for(lambda: course.job(interrupted).worker_name)
+            pause = Pause()
+            interrupted = course.submit(0, f"# 70\n{pause.line}")
+            pause.reached()
+            first_name = course.job(interrupted).worker_name
             ip(f"link set {cable} nomaster")
-            cut_at = utc_now()
+            pause.end()
             with second:
                 meanwhile = [course.submit(n, f"# {n}") for n in range(1, 6)]
+                pause.end()
                 assert course.result(interrupted, seconds=60).score == 70
                 assert [course.result(id).score for id in meanwhile] == [1, 2, 3, 4, 5]
                 regraded = course.current(interrupted)
-                assert (regraded.started_at - cut_at).total_seconds() < 30
-                assert alive() == [regraded.worker_name] != [first_name]
+                assert regraded.worker_name != first_name
+                wait_for(lambda: alive() == [regraded.worker_name])
 
             ip(f"link set {cable} master switch")
             after = course.submit(6, "# 6")
@@ -53,6 +59,11 @@ def test_a_worker_host_that_is_cut_off_in_mid_job_loses_it_to_the_other(request,
             wait_for(lambda: alive() == [first_name])
             assert (course.count(StoredResult), course.count(Job)) == (7, 0)
     assert not (tmp_path / "unneeded").exists()
+
+
+def test_the_default_lease_leaves_time_to_resume_within_30_seconds():
+    """The other tests shorten it. A beat notices that it is over, and a poll starts the job."""
+    assert Settings().lease_seconds * (1 + 1 / BEATS_PER_LEASE) + POLL_SECONDS < 30
 
 
 def test_a_host_that_stalls_in_mid_write_loses_its_turn(postgresql, monkeypatch):

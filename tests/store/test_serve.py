@@ -66,6 +66,15 @@ def test_a_busy_port_is_explained(tmp_path):
         assert f"Port {port} is in use" in refusal("serve", "--data", tmp_path, "--port", port)
 
 
+def test_a_folder_that_the_user_may_not_enter_is_explained(tmp_path):
+    (tmp_path / "closed").mkdir(mode=0)
+    arguments = ["backup", tmp_path / "closed/backup", "--data", tmp_path]
+    with Running(tmp_path, *arguments, prefix=AS_ORDINARY_USER) as command:
+        assert command.process.wait(60) == 1
+    (tmp_path / "closed").rmdir()
+    assert f"has no access to {tmp_path}/closed/backup" in command.stderr.read_text()
+
+
 def test_a_demo_s_data_is_not_served(tmp_path):
     with closing(Database(Settings(data_dir=tmp_path))) as database, database.write() as session:
         session.add(SiteFlag(name=DEMO))

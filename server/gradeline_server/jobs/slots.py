@@ -1,6 +1,6 @@
 """How one worker shares itself, so that long jobs never hold it.
 
-It has a main slot; a passing slot, for fresh jobs while the main one is taking its time; and a
+It has a main slot; passing slots, for fresh jobs while the others are taking their time; and a
 slow slot. A job that takes too long moves to the slow slot. If that is taken, it stays until a
 fresh job needs its room, and then goes back to the queue to wait for one.
 """
@@ -16,7 +16,10 @@ from sqlalchemy import ColumnElement, and_, false, or_, true
 from .leases import MAX_DEATHS
 from .models import Job, Priority
 
-PASSING_SECONDS = 1
+QUICK_SLOTS = 3
+MIN_PASSING_SECONDS = 0.25
+MAX_PASSING_SECONDS = 1
+PASSING_IN_USUAL_JOBS = 1.5
 MIN_PATIENCE_SECONDS = 2
 PATIENCE_IN_USUAL_JOBS = 5
 
@@ -44,7 +47,7 @@ class Slots:
     def __init__(self, slow_seconds: float) -> None:
         self.attempts: list[Attempt] = []
         self._slow_seconds = slow_seconds
-        self._usual_seconds: deque[float] = deque([0], maxlen=15)
+        self._recent_seconds: deque[float] = deque(maxlen=15)
 
     @property
     def quick(self) -> list[Attempt]:
@@ -58,12 +61,12 @@ class Slots:
     @property
     def has_room_for_fresh(self) -> bool:
         quick = self.quick
-        return not quick or (len(quick) == 1 and quick[0].age_seconds >= PASSING_SECONDS)
+        return len(quick) < QUICK_SLOTS and all(map(self._may_be_passed, quick))
 
     def clear_ended(self) -> None:
         for attempt in list(self.attempts):
             if attempt.ended:
-                self._usual_seconds.append(attempt.age_seconds)
+                self._recent_seconds.append(attempt.age_seconds)
             if attempt.ended or attempt.cancel.is_set():
                 self.attempts.remove(attempt)
 
@@ -81,12 +84,20 @@ class Slots:
 
     def in_the_way(self) -> Attempt | None:
         """An attempt that should make room if a fresh job waits: it is far slower than usual."""
-        usual_seconds = statistics.median_low(self._usual_seconds)
-        patience_seconds = max(MIN_PATIENCE_SECONDS, PATIENCE_IN_USUAL_JOBS * usual_seconds)
+        patience_seconds = max(MIN_PATIENCE_SECONDS, PATIENCE_IN_USUAL_JOBS * self._usual_seconds)
         patience_seconds = min(patience_seconds, self._slow_seconds)
         quick = self.quick
-        is_stuck = len(quick) > 1 and quick[1].age_seconds >= PASSING_SECONDS
+        is_stuck = len(quick) >= QUICK_SLOTS and self._may_be_passed(quick[-1])
         return quick[0] if is_stuck and quick[0].age_seconds >= patience_seconds else None
+
+    @property
+    def _usual_seconds(self) -> float:
+        return statistics.median_low(self._recent_seconds or [MAX_PASSING_SECONDS])
+
+    def _may_be_passed(self, attempt: Attempt) -> bool:
+        """So a job that loops holds the line for about as long as a usual one."""
+        seconds = max(MIN_PASSING_SECONDS, PASSING_IN_USUAL_JOBS * self._usual_seconds)
+        return attempt.age_seconds >= min(seconds, MAX_PASSING_SECONDS)
 
     def _safe_company(self) -> ColumnElement[bool]:
         """A job's last chance is never spent beside another that may be the real killer."""

@@ -23,7 +23,7 @@ from .slots import IS_FRESH, Attempt, Slots
 log = logging.getLogger(__name__)
 
 POLL_SECONDS = 1
-BUSY_POLL_SECONDS = 0.2
+BUSY_POLL_SECONDS = 0.1
 
 Save = Callable[[Session], None]
 """Stores a job's outcome, in the transaction that ends the job."""
