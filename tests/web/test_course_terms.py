@@ -62,7 +62,7 @@ def test_an_archived_course_is_read_and_not_changed(world):
     instructor.submit(f"{world.course_url}/archive")
     assert "Programming" not in student.read("/")
     assert "Programming Archived" in student.read("/courses/past")
-    assert "is archived" in student.read(world.assignment_url)
+    assert "takes no more uploads" in student.read(world.assignment_url)
     assert "is archived" in upload().json["message"]
     assert "is archived" in set_joining(world, "open")
     instructor.submit(f"{world.course_url}/archive", {"undo": "y"})
