@@ -9,8 +9,8 @@ from .sheets import Row, UnreadableTable
 from .tables import Table, read_table
 
 MAX_LENGTHS = {"username": 100, "email": 254, "student_id": 100, "name": 200, "sections": 200}
-_ADDRESS = re.compile(r"[^\s@<>,;\"]+@[^\s@<>,;\"]+\.[^\s@<>,;\"]+")
-_NAMED_ADDRESS = re.compile(r"(.*?)\s*<(\S+)>")
+_ADDRESS = re.compile(r"[^\s@<>,;\"]+@[^\s@<>,;\".]+\.[^\s@<>,;\"]+")
+_NAMED_ADDRESS = re.compile(r"([^<]*)<([^\s<>]+)>")
 _ROUNDED_NUMBER = re.compile(r"\d([.,]\d+)?e\+\d+", re.IGNORECASE)
 _NOTHING = {"-", "–", "n/a", "#n/a", "(null)"}
 _CANVAS_EXTRAS = {"points possible", "student, test", "test student"}
@@ -113,7 +113,7 @@ def _bare_list(rows: list[Row]) -> list[Row]:
     for number, cells in rows:
         for cell in filter(None, (each.strip(",; ") for each in cells)):
             if named := _NAMED_ADDRESS.fullmatch(cell):
-                listed.append((number, ["", named[2], named[1].strip('"')]))
+                listed.append((number, ["", named[2], named[1].strip('" ')]))
             elif all(map(_ADDRESS.fullmatch, cell.split())):
                 listed += [(number, ["", each]) for each in cell.split()]
             elif " " not in cell and sum(map(bool, cells)) == 1:

@@ -29,7 +29,7 @@ class Table:
 
 def heading_key(heading: str) -> str:
     """`E-Mail Address*` and `email_address` both give `emailaddress`."""
-    plain = re.sub(r"\(.*\)$", "", heading).replace("#", "number")
+    plain = re.sub(r"\([^(]*\)$", "", heading).replace("#", "number")
     return re.sub(r"[^a-z0-9]", "", unicodedata.normalize("NFKD", plain).lower())
 
 

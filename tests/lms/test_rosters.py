@@ -91,6 +91,8 @@ def test_a_workbook_keeps_the_zeros_that_it_shows():
             ("jdoe", "", "007", "", None),
         ),
         ("Jane Doe <J@x.edu>;", ("", "j@x.edu", "", "Jane Doe", None)),
+        ('"Doe, Jane" <j@cs.x.edu>', ("", "j@cs.x.edu", "", "Jane Doe", None)),
+        ("```\njdoe\n```", ("jdoe", "", "", "", None)),
         ("jdoe\n", ("jdoe", "", "", "", None)),
     ],
 )
