@@ -117,6 +117,17 @@ def upgrade() -> None:
         batch_op.create_index("ix_sign_in_failures_bucket_at", ["bucket", "at"], unique=False)
 
     op.create_table(
+        "sign_in_methods",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("kind", sa.String(length=50), nullable=False),
+        sa.Column("title", sa.String(length=100), nullable=False),
+        sa.Column("is_on", sa.Boolean(), nullable=False),
+        sa.Column("creates_accounts", sa.Boolean(), nullable=False),
+        sa.Column("trusts_usernames", sa.Boolean(), nullable=False),
+        sa.Column("options", sa.JSON(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_sign_in_methods")),
+    )
+    op.create_table(
         "site_flags",
         sa.Column("name", sa.String(length=50), nullable=False),
         sa.Column("text", sa.Text(), nullable=False),
@@ -191,6 +202,18 @@ def upgrade() -> None:
     with op.batch_alter_table("audit_entries", schema=None) as batch_op:
         batch_op.create_index(batch_op.f("ix_audit_entries_course_id"), ["course_id"], unique=False)
 
+    op.create_table(
+        "identities",
+        sa.Column("method_id", sa.Integer(), nullable=False),
+        sa.Column("subject_hash", sa.String(length=64), nullable=False),
+        sa.Column("user_id", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["method_id"], ["sign_in_methods.id"], name=op.f("fk_identities_method_id")
+        ),
+        sa.ForeignKeyConstraint(["user_id"], ["users.id"], name=op.f("fk_identities_user_id")),
+        sa.PrimaryKeyConstraint("method_id", "subject_hash", name=op.f("pk_identities")),
+        sa.UniqueConstraint("user_id", "method_id", name=op.f("uq_identities_user_id_method_id")),
+    )
     op.create_table(
         "links",
         sa.Column("secret_hash", sa.String(length=64), nullable=False),
