@@ -73,3 +73,11 @@ def stored(world, username):
 def signed_in_as(browser):
     page = browser.get("/account")
     return re.search(r'"muted">\((.*?)\)', page.text)[1] if page.status_code == 200 else None
+
+
+def add_method(world, kind, options, **switches):
+    """As the administrator does. The method's id, and the page that followed."""
+    form = {"title": "Campus", "is_on": "y", "site_address": SITE, **switches}
+    form |= {f"option_{name}": value for name, value in options.items()}
+    reply = world.browser("admin").submit(f"/admin/sign-in/new/{kind}", form)
+    return reply.request.path.rpartition("/")[2], reply

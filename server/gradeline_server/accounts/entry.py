@@ -6,6 +6,7 @@ from ..mail import outbox
 from ..mail.addresses import normal_address
 from ..mail.server import mail_server
 from ..refusal import Refusal
+from ..sign_in.services import may_use_password
 from . import services
 from .addresses import verify_address
 from .links import mail_link, use_link
@@ -14,7 +15,8 @@ from .policy import account_policy
 
 
 def can_register(session: Session) -> bool:
-    return account_policy(session).registration and mail_server(session) is not None
+    is_wanted = account_policy(session).registration and may_use_password(session, None)
+    return is_wanted and mail_server(session) is not None
 
 
 def ask_to_register(session: Session, typed: str) -> None:
@@ -36,7 +38,7 @@ def ask_for_reset(session: Session, typed: str) -> None:
         return
     if user.is_unclaimed:
         mail_link(session, Purpose.INVITATION, user, user.email)
-    elif user.email_is_verified and user.password_hash:
+    elif user.email_is_verified and user.password_hash and may_use_password(session, user):
         mail_link(session, Purpose.RESET, user, user.email)
     elif user.email_is_verified:
         # A password would outlive the account at the school, which is the one that gets closed.
@@ -60,6 +62,8 @@ def redeem(session: Session, code: str, name: str, password_hash: str) -> User:
         user = session.get_one(User, link.user_id)
     if link.purpose != Purpose.RESET and not user.is_unclaimed:
         raise Refusal("This account is already set up. Sign in instead.")
+    if not may_use_password(session, user):
+        raise Refusal("This site has no passwords of its own. Sign in through your school.")
     if link.address:
         verify_address(session, user, link.address)
     services.set_password(session, user.id, password_hash, actor_id=user.id)

@@ -1,6 +1,8 @@
 """Ties a request to a user, by its cookie or its API token."""
 
-from flask import request
+import re
+
+from flask import request, url_for
 from flask import session as cookie
 from sqlalchemy import select
 from sqlalchemy.orm import Session
@@ -11,6 +13,8 @@ from .models import ApiToken, SignIn, User
 from .services import end_sign_in, hash_secret, start_sign_in
 
 SECRET = "sign_in"
+# Browsers read a backslash as a slash and drop tabs, so only plain URL characters may follow.
+LOCAL_PATH = re.compile(r"/(?!/)[\w./?&=%+~-]*", re.ASCII)
 
 
 def user_of_browser(session: Session) -> User | None:
@@ -34,6 +38,10 @@ def sign_browser_in(user: User) -> None:
         secret = start_sign_in(session, user)
     cookie.clear()
     cookie[SECRET] = secret
+
+
+def page_after_sign_in(wanted: str) -> str:
+    return wanted if LOCAL_PATH.fullmatch(wanted) else url_for("courses.home")
 
 
 def sign_browser_out() -> None:

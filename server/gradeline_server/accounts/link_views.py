@@ -5,6 +5,7 @@ from flask.typing import ResponseReturnValue
 from sqlalchemy.orm import Session
 
 from ..mail.server import mail_server
+from ..sign_in.services import may_use_password
 from ..web.access import ANYONE, SIGNED_IN, visit
 from ..web.forms import Form, refusals_flashed
 from ..web.routes import Routes
@@ -83,7 +84,7 @@ def open_link(code: str) -> ResponseReturnValue:
     with reading() as session:
         link = links.find_link(session, code) or abort(410, links.DEAD)
         owner = session.get_one(User, link.user_id) if link.user_id else None
-        policy = account_policy(session)
+        policy, has_passwords = account_policy(session), may_use_password(session, owner)
     if link.purpose == Purpose.ADDRESS:
         return _confirm_address(code, link)
     form = ChoosePasswordForm()
@@ -100,8 +101,8 @@ def open_link(code: str) -> ResponseReturnValue:
             sign_browser_in(user)
             flash(f"Your password is set. Your username is {user.username}.")
             return redirect(url_for("courses.home"))
-    is_reset = link.purpose == Purpose.RESET
-    return form.page("accounts/choose_password.html", username=username, is_reset=is_reset)
+    facts = {"username": username, "purpose": link.purpose, "has_passwords": has_passwords}
+    return form.page("accounts/choose_password.html", **facts)
 
 
 def _confirm_address(code: str, link: Link) -> ResponseReturnValue:

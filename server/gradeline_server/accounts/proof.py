@@ -1,37 +1,47 @@
 """Checks a password that a browser sent, under the throttle."""
 
 import secrets
+from collections.abc import Callable
 from datetime import timedelta
+from typing import TypeVar
 
 from flask import Response, after_this_request, current_app, request
 from itsdangerous import BadData, URLSafeTimedSerializer
 
 from ..refusal import Refusal
 from ..web.access import visit
-from ..web.site import writing
+from ..web.site import reading, writing
 from . import passwords, throttle
 from .models import User
 from .services import find_user, hash_secret, normal_username
 
 BROWSER_MEMORY = timedelta(days=180)
 
+T = TypeVar("T")
 
-def check_password(username: str, password: str) -> User | None:
-    """The user, if the password is theirs. Raises `Throttled` without looking at it."""
+
+def owner_of_password(username: str, password: str) -> User | None:
+    with reading() as session:
+        user = find_user(session, username)
+    return user if passwords.matches(user.password_hash if user else None, password) else None
+
+
+def throttled(username: str, check: Callable[[], T | None]) -> T | None:
+    """What the check finds, which is None for a wrong password. May raise `Throttled` instead."""
     buckets = throttle.buckets_for(username, request.remote_addr or "", _known_browser(username))
     with writing() as session:
         attempt = throttle.begin_attempt(session, buckets, visit().arrived_at)
-        user = find_user(session, username)
-    if not passwords.matches(user.password_hash if user else None, password):
+    found = check()
+    if found is None:
         return None
     with writing() as session:
         throttle.forgive(session, attempt)
     _remember_browser(username)
-    return user
+    return found
 
 
 def confirm_password(user: User, password: str) -> None:
-    if not check_password(user.username, password):
+    if not throttled(user.username, lambda: owner_of_password(user.username, password)):
         raise Refusal("That isn't your current password.")
 
 

@@ -136,7 +136,7 @@ def set_password(
     user = session.get_one(User, user_id)
     user.password_hash, user.must_change_password = password_hash, must_change
     revoke_links(session, user_id)
-    session.execute(delete(SignIn).where(SignIn.user_id == user_id))
+    end_sign_ins(session, user_id)
     if actor_id != user_id:
         revoke_tokens(session, user_id)
     record(session, "account", f"Changed the password of {user.username}.", actor_id=actor_id)
@@ -168,6 +168,10 @@ def start_sign_in(session: Session, user: User) -> str:
 
 def end_sign_in(session: Session, secret: str) -> None:
     session.execute(delete(SignIn).where(SignIn.secret_hash == hash_secret(secret)))
+
+
+def end_sign_ins(session: Session, user_id: int) -> None:
+    session.execute(delete(SignIn).where(SignIn.user_id == user_id))
 
 
 def add_token(session: Session, user_id: int, label: str) -> str:

@@ -1,28 +1,24 @@
 """Signing in and out, and a user's own password and API tokens."""
 
-import re
-
 from flask import flash, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 from sqlalchemy import select
 
 from ..refusal import Refusal
+from ..sign_in.attempts import sign_in_with_password
 from ..web.access import ANYONE, SIGNED_IN, visit
 from ..web.paging import page_of
 from ..web.routes import Routes
 from ..web.site import reading, writing
 from . import services
 from .forms import PasswordForm, SignInForm, TokenForm
-from .identity import sign_browser_in, sign_browser_out
+from .identity import page_after_sign_in, sign_browser_in, sign_browser_out
 from .models import ApiToken
 from .passwords import hash_password, is_same
 from .policy import account_policy
-from .proof import check_password, confirm_password
+from .proof import confirm_password
 
 routes = Routes()
-
-# Browsers read a backslash as a slash and drop tabs, so only plain URL characters may follow.
-LOCAL_PATH = re.compile(r"/(?!/)[\w./?&=%+~-]*", re.ASCII)
 
 
 @routes.form("/sign-in", ANYONE)
@@ -30,12 +26,8 @@ def sign_in() -> ResponseReturnValue:
     form = SignInForm()
     if form.accepted():
         with form.refusals_at(form.password):
-            user = check_password(form.username.data, form.password.data or "")
-            if user is None:
-                raise Refusal("That username and password don't match. Check both, and try again.")
-            sign_browser_in(user)
-            wanted = request.args.get("next", "")
-            return redirect(wanted if LOCAL_PATH.fullmatch(wanted) else url_for("courses.home"))
+            sign_browser_in(sign_in_with_password(form.username.data, form.password.data or ""))
+            return redirect(page_after_sign_in(request.args.get("next", "")))
     return form.page("accounts/sign_in.html")
 
 

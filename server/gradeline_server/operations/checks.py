@@ -19,6 +19,7 @@ from ..jobs.grading import versions_to_prepare
 from ..mail.checks import mail_check
 from ..refusal import Refusal
 from ..settings import Settings
+from ..sign_in.checks import sign_in_checks
 from ..supervisor.valkey import valkey_program
 from .data import has_database
 
@@ -65,6 +66,7 @@ def _data_checks(
         yield _redis(database)
     yield _queue(database)
     yield mail_check(database)
+    yield from sign_in_checks(database)
     for version in versions:
         try:
             steps = stored_folder(database, version).steps
