@@ -18,6 +18,7 @@ from .commands import (
 from .comparing import Comparer, difference
 from .context import Context
 from .errors import GraderError, ToolFailure
+from .explanations import Explanations
 from .files import Files, as_utf8, decode, digest, is_text, matches, under
 from .host import Host, Project
 from .program import MEMORY_MB, Program, Programs, declared_toolchain
@@ -70,6 +71,7 @@ __all__ = [
     "Counter",
     "CoverageOptions",
     "Ending",
+    "Explanations",
     "Factor",
     "FileCoverage",
     "Files",

@@ -1,15 +1,8 @@
-"""Runs a suite of tests under limits, resuming in a fresh process after one that goes wrong.
-
-A language supplies a runner: a warm command that reads one line of JSON,
-`{"token", "done", "request"}`, runs the tests whose ids are not in `done`, and prints each Event
-on a line of its own, after the token. Lines without the token are the tested code's, and are
-ignored. When its input ends early, a runner should print an `interrupted` event and exit.
-"""
+"""Runs a suite of tests under limits, resuming in a fresh process after one that goes wrong."""
 
 import json
 import secrets
 from collections.abc import Sequence
-from typing import Literal
 
 from pydantic import Field, JsonValue, ValidationError
 
@@ -17,8 +10,9 @@ from .base import Frozen
 from .commands import Budget, Command, Ending, Limit, Process
 from .context import Context
 from .errors import ToolFailure
+from .events import Event, Planned
 from .files import Files
-from .results import Finding, Frame, TestResult, Verdict
+from .results import Finding, TestResult, Verdict
 from .steps import Options
 from .stops import explain_stop
 
@@ -34,34 +28,6 @@ class SuiteOptions(Options):
     """CPU seconds for all the tests together. Those that are left then time out."""
     memory_mb: int = Field(default=256, ge=32, le=3072)
     """The memory that the tested code may use."""
-
-
-class Planned(Frozen):
-    """A test that is to run. Its id is a path, and is the same for every submission."""
-
-    id: str
-    name: str
-    group: str = ""
-    hint: str = ""
-    weight: float = Field(default=1, ge=0)
-    expands: bool = False
-    """It stands for tests that are only known once it starts, and whose ids extend its own."""
-
-
-class Event(Frozen):
-    """What a runner reports. `restart` asks for a fresh process, and `done` ends the suite."""
-
-    event: Literal["planned", "started", "finished", "interrupted", "restart", "done"]
-    tests: tuple[Planned, ...] = ()
-    id: str = ""
-    status: Verdict = Verdict.ERROR
-    limit: Limit | None = None
-    message: str = ""
-    missing: tuple[str, ...] = ()
-    trace: tuple[Frame, ...] = ()
-    output: str = ""
-    data: str = ""
-    """Anything that the language wants kept, such as the coverage so far."""
 
 
 class SuiteRun(Frozen):

@@ -11,9 +11,14 @@ from .shared import count
 
 
 def compile_step(language: Language[Any, Any, Any]) -> Step[Any]:
+    def prepare(context: Context, options: Options) -> None:
+        context.publish(options)
+        language.prepare_compiler(context, options)
+
     def run(context: Context, options: Options) -> Outcome:
         build = language.compile(context, context.project, options)
         context.publish(build)
+        context.publish(options)
         found = tuple(language.programs(context, context.project, build)) if build.usable else ()
         context.publish(Programs(found=found, compiled=bool(found) or not build.broken))
         whole = [path for path in build.sources if path not in build.broken]
@@ -35,6 +40,6 @@ def compile_step(language: Language[Any, Any, Any]) -> Step[Any]:
         description="Compiles the submission. Its fraction is the share of files that compile.",
         options=language.compile_options,
         run=run,
-        publishes=(language.build_type, Programs),
-        prepare=lambda context, _: language.prepare_compiler(context),
+        publishes=(language.build_type, language.compile_options, Programs),
+        prepare=prepare,
     )

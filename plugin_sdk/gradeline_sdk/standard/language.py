@@ -76,9 +76,6 @@ class Language(Protocol[Built, Compiling, Styling]):
     def compile(self, context: Context, project: Project, options: Compiling) -> Built:
         """Compiles as much as can be compiled."""
 
-    def rebuild(self, context: Context, project: Project, like: Built) -> Built:
-        """Compiles another project with the options of an earlier build."""
-
     def programs(self, context: Context, project: Project, build: Built) -> Iterable[Program]:
         """The likeliest first. Every chain pays for this, so leave slow work to their `setup`."""
 
@@ -96,7 +93,7 @@ class Language(Protocol[Built, Compiling, Styling]):
     def review(self, context: Context, files: Files, options: Styling) -> Review:
         """Checks style. The findings' costs are filled in afterwards."""
 
-    def prepare_compiler(self, context: Context) -> None: ...
+    def prepare_compiler(self, context: Context, options: Compiling) -> None: ...
 
     def prepare_runner(self, context: Context, options: SuiteOptions) -> None: ...
 

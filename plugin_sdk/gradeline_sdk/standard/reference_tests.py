@@ -83,7 +83,7 @@ def _list_tests(
     if context.model:
         build = context.find_for_model(language.build_type)
     else:
-        build = language.rebuild(context, project, context.find(language.build_type))
+        build = language.compile(context, project, context.find(language.compile_options))
     if not build or (context.model and (build.broken or not build.usable)):
         errors = [f"{it.file}:{it.line}: {it.message}" for it in build.findings] if build else []
         raise GraderError("\n".join(["The model solution does not compile.", *errors[:10]]))

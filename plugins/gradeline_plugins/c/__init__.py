@@ -1,6 +1,5 @@
 """Grades C and C++ with GoogleTest, Catch2, gcov, sanitizers and cppcheck."""
 
-from dataclasses import replace
 from typing import Any
 
 from gradeline_sdk import (
@@ -44,17 +43,11 @@ class Native:
     def compile(self, context: Context, project: Project, options: CompileOptions) -> NativeBuild:
         return compile_project(context, project, Settings(**options.model_dump()))
 
-    def rebuild(self, context: Context, project: Project, like: NativeBuild) -> NativeBuild:
-        return compile_project(context, project, like.settings)
-
     def review(self, context: Context, files: Files, options: NativeStyleOptions) -> Review:
         return review(context, files, options, is_c=self.is_c)
 
-    def prepare_compiler(self, context: Context) -> None:
+    def prepare_compiler(self, context: Context, options: CompileOptions) -> None:
         _install(context, declared_toolchain(HERE) if self.is_c else GXX)
-
-    def prepare_headers(self, context: Context, options: CompileOptions) -> None:
-        self.prepare_compiler(context)
         settings = Settings(**options.model_dump())
         for kit in _kits(context):
             kit.header(settings)
@@ -75,16 +68,10 @@ def _kits(context: Context) -> list[Kit]:
     return [Kit(context, name) for name in sorted(used)]
 
 
-def _steps(language: Native) -> list[Step[Any]]:
-    """A precompiled header depends on the compile step's options."""
-    compiling, *others = standard_steps(language)
-    return [replace(compiling, prepare=language.prepare_headers), *others]
-
-
 def _install(context: Context, toolchain: Toolchain) -> None:
     shell(context, toolchain, "true", files={})
 
 
 @hookimpl
 def gradeline_steps() -> list[Step[Any]]:
-    return [*_steps(Native("c", COptions)), *_steps(Native("cpp", CppOptions))]
+    return [*standard_steps(Native("c", COptions)), *standard_steps(Native("cpp", CppOptions))]

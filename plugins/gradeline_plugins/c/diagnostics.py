@@ -1,16 +1,15 @@
 """Reads what gcc and the linker report, and explains it in plain words."""
 
 import re
-import tomllib
 from collections.abc import Mapping
-from functools import cache
 from typing import Literal
 
-from gradeline_sdk import WORK, Finding, Frozen
+from gradeline_sdk import WORK, Explanations, Finding, Frozen
 
 from .text import Text
 from .tools import HERE
 
+explain = Explanations(HERE / "explanations.toml", anywhere=True).first
 _PLACE = re.compile(rf"{WORK}/(code|tests)/(.+?):(\d+)(?::(\d+))?[:,]")
 _PROBLEM = re.compile(r"^(?:.*?: )??(fatal error|error|Error|warning|note): (.*?)(?: \[(-.*)\])?$")
 MESSAGE_CHARACTERS = 500
@@ -100,16 +99,3 @@ def readable(text: str) -> str:
         r"basic_string<char(, std::char_traits<char>, std::allocator<char> )?>", "string", text
     )
     return re.sub(r", std::allocator<[^<>]*> ", "", text)
-
-
-def explain(topic: str, message: str) -> str:
-    """The first entry of the topic whose pattern is found in the message."""
-    for pattern, explanation in _catalogue()[topic].items():
-        if found := re.search(pattern, message):
-            return explanation.format(*found.groups())
-    return ""
-
-
-@cache
-def _catalogue() -> dict[str, dict[str, str]]:
-    return tomllib.loads((HERE / "explanations.toml").read_text("utf-8"))

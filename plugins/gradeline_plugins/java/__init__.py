@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from gradeline_sdk import Context, Project, Step, SuiteOptions, hookimpl, rules_step, standard_steps
+from gradeline_sdk import Context, Step, SuiteOptions, hookimpl, rules_step, standard_steps
 
 from . import jvm
 from .build import CompileOptions, JavaBuild, compile_project
@@ -29,10 +29,7 @@ class Java:
     reference_tests = staticmethod(reference_tests)
     review = staticmethod(review)
 
-    def rebuild(self, context: Context, project: Project, like: JavaBuild) -> JavaBuild:
-        return compile_project(context, project, like.options)
-
-    def prepare_compiler(self, context: Context) -> None:
+    def prepare_compiler(self, context: Context, options: CompileOptions) -> None:
         context.warm_up(jvm.service(context, "compiler"), service=True)
 
     def prepare_runner(self, context: Context, options: SuiteOptions) -> None:

@@ -1,9 +1,8 @@
 """Grades Python with pytest, coverage.py and ruff."""
 
-from dataclasses import replace
 from typing import Any
 
-from gradeline_sdk import Context, Project, Step, SuiteOptions, hookimpl, rules_step, standard_steps
+from gradeline_sdk import Context, Step, SuiteOptions, hookimpl, rules_step, standard_steps
 
 from . import commands
 from .build import SOURCES, PythonBuild, PythonCompileOptions, compile_project
@@ -29,10 +28,7 @@ class Python:
     reference_tests = staticmethod(reference_tests)
     review = staticmethod(review)
 
-    def rebuild(self, context: Context, project: Project, like: PythonBuild) -> PythonBuild:
-        return compile_project(context, project, like.options)
-
-    def prepare_compiler(self, context: Context) -> None:
+    def prepare_compiler(self, context: Context, options: PythonCompileOptions) -> None:
         context.warm_up(commands.service(context), service=True)
 
     def prepare_runner(self, context: Context, options: SuiteOptions) -> None:
@@ -46,16 +42,4 @@ class Python:
 
 @hookimpl
 def gradeline_steps() -> list[Step[Any]]:
-    language = Python()
-    compiling, *others = standard_steps(language)
-
-    def prepare(context: Context, options: PythonCompileOptions) -> None:
-        """Tells the later steps which packages their warm runners need."""
-        context.publish(options)
-        language.prepare_compiler(context)
-
-    return [
-        replace(compiling, prepare=prepare, publishes=(*compiling.publishes, PythonCompileOptions)),
-        *others,
-        rules_step(language.prefix, PythonBuild, survey),
-    ]
+    return [*standard_steps(Python()), rules_step(Python.prefix, PythonBuild, survey)]

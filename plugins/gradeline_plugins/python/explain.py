@@ -1,19 +1,10 @@
 """Plain words for the errors and exceptions that beginners meet most."""
 
-import re
-import tomllib
-from functools import cache
 from pathlib import Path
 
+from gradeline_sdk import Explanations
 
-@cache
-def _catalogue() -> dict[str, dict[str, str]]:
-    return tomllib.loads((Path(__file__).parent / "explanations.toml").read_text("utf-8"))
-
-
-def _first(table: str, described: str) -> str:
-    entries = _catalogue()[table].items()
-    return next((text for pattern, text in entries if re.match(pattern, described)), "")
+_first = Explanations(Path(__file__).parent / "explanations.toml").first
 
 
 def explain_syntax(message: str, source_line: str) -> str:
