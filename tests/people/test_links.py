@@ -55,6 +55,13 @@ def test_an_instructor_gets_no_link_into_another_course(world):
             invitations.invite(session, user, actor=world.users["instructor"])
 
 
+def test_a_link_that_was_handed_out_opens_no_later_permission(world):
+    admin = world.browser("admin")
+    link = link_on(admin.submit("/admin/users/new", ADA))
+    admin.submit(f"/admin/users/{stored(world, 'ada').id}/admin", {"is_admin": "yes"})
+    assert world.browser().get(link).status_code == 410
+
+
 def test_a_reset_ignores_the_host_header_and_ends_all_other_access(world, post):
     change(world, "student", email="s@example.edu", email_is_verified=True)
     change(world, "ta", email="ta@example.edu")

@@ -63,11 +63,13 @@ def register() -> ResponseReturnValue:
 def address() -> ResponseReturnValue:
     user = visit().user
     form = AddressForm(email=None if user.email_is_verified else user.email)
-    if not user.password_hash:
+    with reading() as session:
+        has_password = user.password_hash and may_use_password(session, user)
+    if not has_password:
         del form.current
     if form.accepted():
         with form.refusals_at(form.current or form.email):
-            if user.password_hash:
+            if has_password:
                 confirm_password(user, form.current.data or "")
             with form.refusals_at(form.email):
                 with writing() as session:

@@ -112,6 +112,7 @@ def set_admin(session: Session, user_id: int, is_admin: bool, *, actor_id: int) 
         raise Refusal("The site needs an administrator. Make someone else one first.")
     user = session.get_one(User, user_id)
     user.is_admin = is_admin
+    _revoke_handed_out_links(session, user_id)
     state = "now" if is_admin else "no longer"
     record(session, "role", f"{user.username} is {state} an administrator.", actor_id=actor_id)
 
@@ -120,6 +121,7 @@ def set_may_create_courses(session: Session, user_id: int, may: bool, *, actor_i
     user = session.get_one(User, user_id)
     if may != user.may_create_courses:
         user.may_create_courses = may
+        _revoke_handed_out_links(session, user_id)
         text = f"{user.username} may {'now' if may else 'no longer'} create courses."
         record(session, "role", text, actor_id=actor_id)
 
@@ -144,6 +146,11 @@ def set_password(
 
 def revoke_links(session: Session, user_id: int) -> None:
     session.execute(delete(Link).where(Link.user_id == user_id))
+
+
+def _revoke_handed_out_links(session: Session, user_id: int) -> None:
+    """An instructor may have kept one from before the account had this permission."""
+    session.execute(delete(Link).where(Link.user_id == user_id, Link.address.is_(None)))
 
 
 def hash_secret(secret: str) -> str:
