@@ -13,10 +13,17 @@ Files: TypeAlias = Mapping[str, bytes]
 """Contents by relative path, with forward slashes."""
 
 
+ENCODINGS = (
+    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
+    *("cp1252", "gb18030", "big5hkscs", "cp932", "cp949"),
+)
+"""One single-byte code page only: a few accents can't tell them apart, so Zoë would turn Zoė."""
+
+
 def decode(content: bytes) -> str:
-    """The text of a file, in whatever encoding it was saved, with LF line ends."""
-    encoding = chardet.detect(content, max_bytes=len(content) + 1, prefer_superset=True)["encoding"]
-    text = content.decode(encoding or "utf-8", "replace")
+    """The text of a file, in any of the usual encodings, with LF line ends."""
+    found = chardet.detect(content, max_bytes=len(content) + 1, include_encodings=ENCODINGS)
+    text = content.decode(found["encoding"] or "utf-8", "replace")
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 

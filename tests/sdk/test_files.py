@@ -44,3 +44,15 @@ def test_deductions_stop_at_each_rules_cap_and_at_zero():
 
     assert share_left(findings("a", 9, 0.5) + findings("b", 1, 0.5)) == 0.25
     assert share_left(findings("a", 9, 1) + findings("b", 9, 1)) == 0
+
+
+WESTERN = ["Zoë", "José", "Núñez", "Åsa Öberg", "Chloë Brontë", "Niccolò", "Ægir", "Loïc", "Weiß"]
+
+
+@pytest.mark.parametrize(
+    ("name", "encoding"),
+    [*((name, "cp1252") for name in WESTERN), ("王小明", "gbk"), ("山田太郎", "cp932")],
+)
+@pytest.mark.parametrize("form", ["Name,Email\n{} Smith,a@b.edu\n", 'String s = "{}";\n'])
+def test_one_name_is_enough_to_go_by(name, encoding, form):
+    assert decode(form.format(name).encode(encoding)) == form.format(name)
