@@ -46,7 +46,7 @@ def test_deductions_stop_at_each_rules_cap_and_at_zero():
     assert share_left(findings("a", 9, 1) + findings("b", 9, 1)) == 0
 
 
-WESTERN = ["Zoë", "José", "Núñez", "Åsa Öberg", "Chloë Brontë", "Niccolò", "Ægir", "Loïc", "Weiß"]
+WESTERN = ["Zoë", "José", "Größe", "Åsa Öberg", "Chloë Brontë", "Niccolò", "Ægir", "Loïc", "Weiß"]
 
 
 @pytest.mark.parametrize(
