@@ -189,7 +189,7 @@ BROKEN = {
     "Every step has the key `points`": plugin_files(
         "class A(Options): points: int" + ONE_STEP.format("a.b", "A")
     ),
-    "`prefixes` lacks": plugin_files(ONE_STEP.format("a.b", "Options"), rest='prefixes = ["c"]'),
+    "`prefixes` lacks": plugin_files(ONE_STEP.format("a.b", "Options"), rest='prefixes = ["z"]'),
     "no __init__.py": {"plugin.toml": b""},
     "Did you mean `toolchain`?": plugin_files("", rest="[toolchains]"),
     "the pom pom.xml can't be read": plugin_files("", rest='toolchain.pom = "pom.xml"'),
