@@ -95,6 +95,10 @@ def test_a_program_reaches_nothing_and_harms_nobody(request, tmp_path, valkey, b
         )
         server.environment |= backend_variables(request, backend) | {"NOTE": "CANARY-environment"}
         url = stack.enter_context(server).url
+        if as_nobody:  # The command that switches users passes no signal on.
+            serving = next(it for it in server.descendants() if "serve" in it.cmdline()[:3])
+            stack.callback(server.process.wait, 60)
+            stack.callback(serving.terminate)
         wait_for(lambda: "Prepared an assignment" in server.stderr.read_text(), seconds=900)
 
         def upload(student, files):
