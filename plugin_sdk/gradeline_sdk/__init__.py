@@ -53,6 +53,7 @@ from .standard.style import priced
 from .steps import Hooks, Options, Step, hookimpl, step
 from .stops import explain_stop
 from .suite import SuiteOptions, SuiteRun, run_suite
+from .tampering import tampering_note
 
 __all__ = [
     "JARS",
@@ -132,5 +133,6 @@ __all__ = [
     "standard_steps",
     "step",
     "tally",
+    "tampering_note",
     "under",
 ]

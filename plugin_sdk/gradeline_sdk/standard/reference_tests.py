@@ -94,7 +94,7 @@ def _list_tests(
         raise GraderError(f"No reference test was found in {options.tests}/.")
     names = {name for id, test in listed.items() for name in _names(id, test)}
     for pattern in [*options.weights, *options.hints]:
-        if not any(fnmatchcase(name, pattern) or name == pattern for name in names):
+        if not _fits(pattern, names):
             near = get_close_matches(pattern, names, 1)
             nearest = f" Did you mean {near[0]!r}?" if near else ""
             raise GraderError(f"No reference test fits {pattern!r} in weights or hints.{nearest}")
@@ -126,11 +126,16 @@ def _judge(id: str, listed: TestResult, found: Tests, options: ReferenceOptions)
     settled: dict[str, object] = listed.model_dump(include={"name", "group", "hint", "weight"})
     for field, table in (("weight", options.weights), ("hint", options.hints)):
         for pattern, value in table.items():
-            if any(fnmatchcase(name, pattern) or name == pattern for name in names):
+            if _fits(pattern, names):
                 settled[field] = value
     if result.status == Verdict.SKIPPED:
         settled |= {"status": Verdict.FAILED, "message": "The tested code skipped this test."}
     return result.model_copy(update=settled)
+
+
+def _fits(pattern: str, names: set[str]) -> bool:
+    """A name with brackets in it is no pattern for itself, so it is also compared as it stands."""
+    return pattern in names or any(fnmatchcase(name, pattern) for name in names)
 
 
 def _names(id: str, test: TestResult) -> set[str]:

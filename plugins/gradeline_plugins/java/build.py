@@ -47,8 +47,8 @@ def compile_project(context: Context, project: Project, options: CompileOptions)
     compiler = Compiler(context, options.release)
     own = _without_copies(sources_of(project.own))
     provided = relocate_provided(compiler, sources_of(project.provided), own, context.model)
-    # Provided files come first, and so win over a student's class of the same name.
     lacking = partial(missing, classes=set(map(stem, own)), methods=())
+    # Provided files come first, and so win over a student's class of the same name.
     repair = Repair(compiler, {**provided, **own}, is_authors=own.__contains__, missing=lacking)
     classes = repair.run()
     expected = model_code_names(context.model)

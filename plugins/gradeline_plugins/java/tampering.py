@@ -4,7 +4,7 @@ import re
 from base64 import b64decode
 from collections.abc import Collection, Iterator, Mapping
 
-from gradeline_sdk import Finding, Visibility
+from gradeline_sdk import Finding, tampering_note
 
 from .compiler import ClassFile
 
@@ -21,11 +21,4 @@ def remarks(classes: Mapping[str, ClassFile], own: Collection[str]) -> Iterator[
             by_file[facts.file].update(MEANS.findall(b64decode(facts.code)))
     for path, means in by_file.items():
         if means:
-            yield Finding(
-                file=path,
-                severity="note",
-                rule="Reflection",
-                message=f"This file uses {b', '.join(sorted(means)).decode()}.",
-                explanation="That can be innocent, but it can also interfere with the tests.",
-                visibility=Visibility.HIDDEN,
-            )
+            yield tampering_note(path, map(bytes.decode, means))

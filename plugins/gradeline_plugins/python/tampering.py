@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping
 
-from gradeline_sdk import Finding, Visibility
+from gradeline_sdk import Finding, tampering_note
 
 MEANS = re.compile(
     r"/proc/|\b(?:_getframe|currentframe|inspect\.stack|f_back|f_globals|f_locals|co_consts"
@@ -13,12 +13,5 @@ MEANS = re.compile(
 
 def remarks(sources: Mapping[str, str]) -> Iterator[Finding]:
     for path, text in sources.items():
-        if means := sorted(set(MEANS.findall(text))):
-            yield Finding(
-                file=path,
-                severity="note",
-                rule="Reflection",
-                message=f"This file uses {', '.join(means)}.",
-                explanation="That can be innocent, but it can also interfere with the tests.",
-                visibility=Visibility.HIDDEN,
-            )
+        if means := set(MEANS.findall(text)):
+            yield tampering_note(path, means)
