@@ -1,0 +1,1 @@
+"""Compares token streams, to find submissions that share code."""
