@@ -54,6 +54,7 @@ from .steps import Hooks, Options, Step, hookimpl, step
 from .stops import explain_stop
 from .suite import SuiteOptions, SuiteRun, run_suite
 from .tampering import tampering_note
+from .variants import Origin, Piece, Variant
 
 __all__ = [
     "JARS",
@@ -88,7 +89,9 @@ __all__ = [
     "Limits",
     "LineState",
     "Options",
+    "Origin",
     "Outcome",
+    "Piece",
     "Process",
     "Program",
     "Programs",
@@ -110,6 +113,7 @@ __all__ = [
     "ToolReport",
     "Toolchain",
     "UnreadableReport",
+    "Variant",
     "Verdict",
     "Visibility",
     "as_utf8",
