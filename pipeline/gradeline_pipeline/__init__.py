@@ -7,7 +7,7 @@ from .assignments.reader import read_assignment, read_upload
 from .errors import InvalidAssignment, InvalidPlugin, RejectedUpload
 from .grader import Grader
 from .plugins.checking import check_plugin, own_plugins, read_plugin_manifest, unpack_plugin
-from .plugins.installed import installed_plugins
+from .plugins.installed import installed_plugins, installed_tokenisers
 from .plugins.manifest import Manifest
 from .plugins.plugin import Plugin
 from .plugins.uploaded import PluginDescription, UploadedPlugin
@@ -42,6 +42,7 @@ __all__ = [
     "UploadedPlugin",
     "check_plugin",
     "installed_plugins",
+    "installed_tokenisers",
     "own_plugins",
     "read_assignment",
     "read_path",

@@ -54,6 +54,7 @@ from .steps import Hooks, Options, Step, hookimpl, step
 from .stops import explain_stop
 from .suite import SuiteOptions, SuiteRun, run_suite
 from .tampering import tampering_note
+from .tokens import Syntax, Token, Tokeniser, split_at_braces
 from .variants import Origin, Piece, Variant
 
 __all__ = [
@@ -108,7 +109,10 @@ __all__ = [
     "SuiteOptions",
     "SuiteRun",
     "Survey",
+    "Syntax",
     "TestResult",
+    "Token",
+    "Tokeniser",
     "ToolFailure",
     "ToolReport",
     "Toolchain",
@@ -134,6 +138,7 @@ __all__ = [
     "set_up",
     "share_left",
     "share_passed",
+    "split_at_braces",
     "standard_steps",
     "step",
     "tally",

@@ -11,6 +11,7 @@ from pydantic import BaseModel, ConfigDict
 from .base import Frozen
 from .context import Context
 from .results import Factor, Outcome
+from .tokens import Tokeniser
 
 hookspec = pluggy.HookspecMarker("gradeline")
 hookimpl = pluggy.HookimplMarker("gradeline")
@@ -81,4 +82,9 @@ class Hooks:
     @hookspec
     def gradeline_steps(self) -> list[Step[Any]]:
         """The steps that this plugin offers."""
+        raise NotImplementedError
+
+    @hookspec
+    def gradeline_tokenisers(self) -> list[Tokeniser]:
+        """How to read its languages when submissions are compared. Only if it is installed."""
         raise NotImplementedError

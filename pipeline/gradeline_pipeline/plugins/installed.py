@@ -8,8 +8,15 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-from gradeline_sdk import Files, Host, Outcome, Step, Toolchain, digest
-from gradeline_sdk.remote.steps import Action, StepDescription, describe, load_steps, perform
+from gradeline_sdk import Files, Host, Outcome, Step, Tokeniser, Toolchain, digest
+from gradeline_sdk.remote.steps import (
+    Action,
+    StepDescription,
+    describe,
+    hooks_of,
+    load_steps,
+    perform,
+)
 from pydantic import BaseModel
 
 from ..errors import InvalidPlugin
@@ -81,3 +88,9 @@ class InstalledPlugin(Plugin):
 def installed_plugins() -> tuple[InstalledPlugin, ...]:
     modules = sorted({point.module for point in entry_points(group=ENTRY_POINT_GROUP)})
     return tuple(map(InstalledPlugin, modules))
+
+
+@cache
+def installed_tokenisers() -> tuple[Tokeniser, ...]:
+    hooks = (hooks_of(import_module(plugin.module)) for plugin in installed_plugins())
+    return tuple(each for hook in hooks for offer in hook.gradeline_tokenisers() for each in offer)

@@ -45,13 +45,17 @@ class Request(Frozen):
     options: dict[str, Any] = Field(default_factory=dict)
 
 
-def load_steps(module: ModuleType) -> list[Step[Any]]:
-    """What the module's hook offers or, if it has none, the steps at its top level."""
+def hooks_of(module: ModuleType) -> pluggy.HookRelay:
     manager = pluggy.PluginManager("gradeline")
     manager.add_hookspecs(Hooks)
     manager.register(module)
     manager.check_pending()
-    if offers := manager.hook.gradeline_steps():
+    return manager.hook
+
+
+def load_steps(module: ModuleType) -> list[Step[Any]]:
+    """What the module's hook offers or, if it has none, the steps at its top level."""
+    if offers := hooks_of(module).gradeline_steps():
         steps = [step for offer in offers for step in offer]
     else:
         steps = [value for value in vars(module).values() if isinstance(value, Step)]

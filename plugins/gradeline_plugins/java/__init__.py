@@ -2,7 +2,15 @@
 
 from typing import Any
 
-from gradeline_sdk import Context, Step, SuiteOptions, hookimpl, rules_step, standard_steps
+from gradeline_sdk import (
+    Context,
+    Step,
+    SuiteOptions,
+    Tokeniser,
+    hookimpl,
+    rules_step,
+    standard_steps,
+)
 
 from . import jvm
 from .build import CompileOptions, JavaBuild, compile_project
@@ -13,6 +21,7 @@ from .reference import reference_tests
 from .style import JavaStyleOptions, review
 from .survey import survey
 from .text import SOURCES
+from .tokens import TOKENISER
 
 
 class Java:
@@ -42,3 +51,8 @@ class Java:
 @hookimpl
 def gradeline_steps() -> list[Step[Any]]:
     return [*standard_steps(Java()), rules_step(Java.prefix, JavaBuild, survey)]
+
+
+@hookimpl
+def gradeline_tokenisers() -> list[Tokeniser]:
+    return [TOKENISER]

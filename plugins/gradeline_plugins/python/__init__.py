@@ -2,7 +2,15 @@
 
 from typing import Any
 
-from gradeline_sdk import Context, Step, SuiteOptions, hookimpl, rules_step, standard_steps
+from gradeline_sdk import (
+    Context,
+    Step,
+    SuiteOptions,
+    Tokeniser,
+    hookimpl,
+    rules_step,
+    standard_steps,
+)
 
 from . import commands
 from .build import SOURCES, PythonBuild, PythonCompileOptions, compile_project
@@ -12,6 +20,7 @@ from .reference import reference_tests
 from .style import PythonStyleOptions, review
 from .suites import student_tests
 from .survey import survey
+from .tokens import TOKENISER
 
 
 class Python:
@@ -43,3 +52,8 @@ class Python:
 @hookimpl
 def gradeline_steps() -> list[Step[Any]]:
     return [*standard_steps(Python()), rules_step(Python.prefix, PythonBuild, survey)]
+
+
+@hookimpl
+def gradeline_tokenisers() -> list[Tokeniser]:
+    return [TOKENISER]
