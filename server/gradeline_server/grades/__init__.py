@@ -1,0 +1,1 @@
+"""The grade that a student has, and the gradebook of a course."""
