@@ -12,6 +12,8 @@ from .plugins.manifest import Manifest
 from .plugins.plugin import Plugin
 from .plugins.uploaded import PluginDescription, UploadedPlugin
 from .policy import PackageRule, Policy
+from .uploads.archives import Entry
+from .uploads.bulk import list_bulk, read_entries
 from .uploads.limits import (
     MAX_ARCHIVE_DEPTH,
     MAX_FILES,
@@ -29,6 +31,7 @@ __all__ = [
     "MAX_UPLOAD_BYTES",
     "Assignment",
     "ChainStep",
+    "Entry",
     "Grader",
     "InvalidAssignment",
     "InvalidPlugin",
@@ -43,8 +46,10 @@ __all__ = [
     "check_plugin",
     "installed_plugins",
     "installed_tokenisers",
+    "list_bulk",
     "own_plugins",
     "read_assignment",
+    "read_entries",
     "read_path",
     "read_plugin_manifest",
     "read_upload",

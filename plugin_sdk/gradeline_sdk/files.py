@@ -20,10 +20,14 @@ ENCODINGS = (
 """One single-byte code page only: a few accents can't tell them apart, so Zoë would turn Zoė."""
 
 
+def encoding_of(content: bytes) -> str:
+    found = chardet.detect(content, max_bytes=len(content) + 1, include_encodings=ENCODINGS)
+    return found["encoding"] or "utf-8"
+
+
 def decode(content: bytes) -> str:
     """The text of a file, in any of the usual encodings, with LF line ends."""
-    found = chardet.detect(content, max_bytes=len(content) + 1, include_encodings=ENCODINGS)
-    text = content.decode(found["encoding"] or "utf-8", "replace")
+    text = content.decode(encoding_of(content), "replace")
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 

@@ -101,8 +101,10 @@ def _reading(name: str) -> Iterator[None]:
 def _zip_entries(name: str, content: bytes, allowance: Allowance) -> Iterator[Entry]:
     # Opening a zip parses its whole listing, which takes seconds if that is huge.
     allowance.expect_entries(content.count(_ZIP_LISTING))
-    archive = zipfile.ZipFile(BytesIO(content))
+    return listed_in_zip(name, zipfile.ZipFile(BytesIO(content)), allowance)
 
+
+def listed_in_zip(name: str, archive: zipfile.ZipFile, allowance: Allowance) -> Iterator[Entry]:
     def read(info: zipfile.ZipInfo) -> bytes:
         if info.flag_bits & _ZIP_ENCRYPTED:
             raise RejectedUpload(f"{name} is protected by a password. Zip it without one.")
