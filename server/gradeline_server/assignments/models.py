@@ -1,12 +1,16 @@
 """Assignments, and the immutable versions of their files."""
 
 from datetime import datetime
+from functools import lru_cache
 
 from sqlalchemy import ForeignKey, String, Text, UniqueConstraint
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from ..courses.models import Course
 from ..database import Base
+from ..deadlines.policy import Policy
+
+_read_policy = lru_cache(maxsize=256)(Policy.model_validate_json)
 
 
 class AssignmentVersion(Base):
@@ -34,9 +38,13 @@ class Assignment(Base):
         ForeignKey("assignment_versions.id", use_alter=True, name="fk_assignments_current_version")
     )
     """None only inside the transaction that makes the first version."""
+    opens_at: Mapped[datetime | None]
     due_at: Mapped[datetime | None]
+    closes_at: Mapped[datetime | None]
+    """These three are the class's. A student's come from `deadlines.schedules`."""
+    policy_json: Mapped[str | None] = mapped_column(Text)
     released: Mapped[bool] = mapped_column(default=False)
-    """Staff have opened the `after-due` steps by hand."""
+    """Staff have opened the `after-due` steps and withheld scores by hand."""
     on_demand: Mapped[bool] = mapped_column(default=False)
     """Workers install nothing for it until someone has submitted to it."""
 
@@ -44,3 +52,7 @@ class Assignment(Base):
     current_version: Mapped[AssignmentVersion] = relationship(
         foreign_keys=[current_version_id], lazy="joined", post_update=True
     )
+
+    @property
+    def policy(self) -> Policy:
+        return _read_policy(self.policy_json or "{}")

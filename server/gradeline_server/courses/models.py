@@ -52,6 +52,8 @@ class Course(Base):
     archived: Mapped[bool] = mapped_column(default=False)
     """It can be read, and not changed."""
     deleted_at: Mapped[datetime | None]
+    late_days: Mapped[int] = mapped_column(default=0, server_default="0")
+    """Each student's budget for the term."""
 
 
 class Member(Base):

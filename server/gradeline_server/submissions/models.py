@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from sqlalchemy import JSON, ForeignKey, Index, String, UniqueConstraint
+from sqlalchemy import JSON, ForeignKey, Index, String, UniqueConstraint, false
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from ..database import Base
@@ -48,6 +48,12 @@ class Submission(Base):
     current_result_id: Mapped[int | None] = mapped_column(ForeignKey("results.id", use_alter=True))
     graded_version_id: Mapped[int | None] = mapped_column(ForeignKey("assignment_versions.id"))
     """The current result's version, repeated here so that an index finds outdated results."""
+    no_credit: Mapped[bool] = mapped_column(default=False, server_default=false())
+    """Sent after the close, only for its feedback. It never counts, whatever changes later."""
+    entered_by_id: Mapped[int | None] = mapped_column(ForeignKey("users.id"))
+    """The member of staff who sent it on the submitter's behalf."""
+    chosen_at: Mapped[datetime | None]
+    """When it was picked as the one to count. The team's latest pick stands."""
 
     current_result: Mapped["StoredResult | None"] = relationship(
         foreign_keys=[current_result_id], lazy="joined", viewonly=True

@@ -1,0 +1,1 @@
+"""When a student may submit, what it costs, and which submission counts."""

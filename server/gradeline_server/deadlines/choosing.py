@@ -1,0 +1,88 @@
+"""Which of a team's submissions counts. Pure."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from typing import NamedTuple
+
+from .policy import Counting
+from .pricing import FREE, Price, Tariff
+
+FREE_OF_CHARGE = ("grader_error", "rejected")
+"""The statuses of a result that give its attempt and its energy back."""
+
+
+class Attempt(NamedTuple):
+    """What the rules need of a submission and its current result. Nothing in it is filtered."""
+
+    id: int
+    number: int
+    submitted_at: datetime
+    status: str | None = None
+    """None until it is graded."""
+    score: float | None = None
+    max_score: float | None = None
+    provisional: bool | None = None
+    visibility: str | None = None
+    no_credit: bool = False
+    entered_by_id: int | None = None
+    chosen_at: datetime | None = None
+
+
+class Candidate(NamedTuple):
+    attempt: Attempt
+    price: Price
+
+    @property
+    def net_score(self) -> float:
+        return self.price.applied_to(self.attempt.score or 0)
+
+
+def for_credit(attempts: Sequence[Attempt], tariff: Tariff) -> list[Attempt]:
+    """What staff enter for a student is for credit whenever it comes."""
+    schedule = tariff.schedule
+    return [
+        each
+        for each in attempts
+        if not each.no_credit
+        and (
+            not schedule.close_is_set
+            or each.entered_by_id
+            or not schedule.has_closed(each.submitted_at)
+        )
+    ]
+
+
+def used(attempts: Sequence[Attempt]) -> list[Attempt]:
+    """Those that take up an attempt. One that waits for its result does."""
+    return [it for it in attempts if not it.no_credit and it.status not in FREE_OF_CHARGE]
+
+
+def candidates(attempts: Sequence[Attempt], tariff: Tariff, late_days_left: int) -> list[Candidate]:
+    """Each that could count, with its price. `attempts` is in the order of their numbers."""
+    return [
+        Candidate(each, tariff.price(each.submitted_at, nth, each.max_score or 0, late_days_left))
+        for nth, each in enumerate(used(for_credit(attempts, tariff)), 1)
+        if each.score is not None
+    ]
+
+
+def choose(among: Sequence[Candidate], counting: Counting) -> Candidate | None:
+    """Of equal scores, the one that spends fewest late days, and then the latest."""
+    if len(among) < 2:
+        return among[0] if among else None
+    if counting is Counting.CHOSEN:
+        picks = [(it.attempt.chosen_at, n) for n, it in enumerate(among) if it.attempt.chosen_at]
+        if picks:
+            return among[max(picks)[1]]
+    if counting is Counting.LAST or all(_awaits_all_its_points(it.attempt) for it in among):
+        return among[-1]
+    if all(each.price is FREE for each in among):
+        return max(reversed(among), key=lambda each: each.attempt.score or 0)
+    return max(
+        reversed(among), key=lambda it: (max(0, it.net_score), -it.price.late_days, it.net_score)
+    )
+
+
+def _awaits_all_its_points(attempt: Attempt) -> bool:
+    """Then only penalties would tell two apart, and an on-time draft would beat the real work."""
+    return not attempt.score and (bool(attempt.provisional) or not attempt.max_score)

@@ -1,0 +1,152 @@
+"""The submission that counts for each student, worked out on every reading and so never stale."""
+
+from collections import defaultdict
+from collections.abc import Collection, Mapping, Sequence
+from datetime import datetime
+from typing import NamedTuple
+
+from gradeline_feedback import Reader
+from sqlalchemy.orm import Session
+
+from ..assignments.models import Assignment
+from ..courses.models import Course
+from .choosing import Attempt, Candidate, candidates, choose, for_credit, used
+from .disclosure import shows_after_due, withholds_scores
+from .hooks import Key, narrowed
+from .late_days import Spending
+from .ledger import Ledger, budget_of, is_withheld
+from .pricing import FREE, Line, Tariff
+from .schedule import Schedule
+from .schedules import Calendar
+from .sheets import Sheet, sheets_of
+
+__all__ = ["Attempt", "Counted", "Line", "counted"]
+
+NO_SPENDING = Spending(0, {})
+
+
+class Counted(NamedTuple):
+    """How one user stands in one assignment. Nothing in it is filtered: heed `withheld`."""
+
+    schedule: Schedule
+    attempt: Attempt | None = None
+    """The one that counts. If none has a score, the latest for credit."""
+    score: float | None = None
+    """Its automatic score, without `lines`; 0 if the work is missing."""
+    lines: tuple[Line, ...] = ()
+    """Its bonus and penalties."""
+    late: bool = False
+    late_days: int = 0
+    """Those that this user spends on it."""
+    missing: bool = False
+    """It has closed for them, and nothing has a score or could still get one."""
+    withheld: bool = False
+    """The student may learn neither the score, nor the lines, nor which submission counts."""
+    submissions: int = 0
+    """Like the next three, without those that are for no credit."""
+    attempts_used: int = 0
+    ungraded: int = 0
+    grader_errors: int = 0
+    team_id: int | None = None
+    candidates: Sequence[Candidate] = ()
+    """All that could count, each with its price."""
+
+    @property
+    def submission_id(self) -> int | None:
+        return self.attempt.id if self.attempt else None
+
+    @property
+    def adjustment(self) -> float:
+        """The sum of `lines`."""
+        return round(sum(line.points for line in self.lines), 2)
+
+    @property
+    def attempts_left(self) -> int | None:
+        allowed = self.schedule.attempts
+        return None if allowed is None else max(0, allowed - self.attempts_used)
+
+
+def counted(
+    session: Session,
+    assignments: Collection[Assignment],
+    user_ids: Collection[int],
+    now: datetime,
+    *,
+    scores: Mapping[int, float | None] | None = None,
+) -> Mapping[Key, Counted]:
+    """For every pair of assignment id and user id. `scores` stand in for those submissions'."""
+    by_id = {each.id: each for each in assignments}
+    calendar = Calendar(session, assignments)
+    of_teams = calendar.of_teams(user_ids)
+    schedules = narrowed(session, assignments, of_teams)
+    sheets = sheets_of(session, by_id, user_ids, scores=scores)
+    rules = {id: (each.policy, each.course.time_zone) for id, each in by_id.items()}
+    tariffs = {}
+    for sheet in sheets:
+        policy, zone = rules[sheet.assignment_id]
+        for user_id in sheet.user_ids:
+            if schedule := of_teams.get((sheet.assignment_id, user_id)):
+                tariffs[sheet.team_id] = Tariff(policy, schedule, zone)
+    spending = _spending(session, calendar, by_id, sheets, tariffs, scores)
+    readers = {id: Reader(False, shows_after_due(calendar, it, now)) for id, it in by_id.items()}
+
+    found: dict[Key, Counted] = {}
+    for sheet in sheets:
+        id, tariff = sheet.assignment_id, tariffs[sheet.team_id]
+        days = spending.get(sheet.team_id, NO_SPENDING)
+        attempts = for_credit(sheet.attempts, tariff)
+        among = candidates(attempts, tariff, days.available)
+        chosen = choose(among, tariff.policy.counting)
+        attempt, price = chosen or (attempts[-1] if attempts else None, FREE)
+        statuses = [each.status for each in attempts]
+        ungraded, errors = statuses.count(None), statuses.count("grader_error")
+        withheld = chosen is not None and (
+            is_withheld(attempts, readers[id]) or withholds_scores(by_id[id], tariff.schedule, now)
+        )
+        for user_id in sheet.user_ids:
+            if schedule := schedules.get((id, user_id)):
+                missing = not (chosen or ungraded or errors) and schedule.has_closed(now)
+                found[id, user_id] = Counted(
+                    schedule,
+                    attempt,
+                    chosen.attempt.score if chosen else 0.0 if missing else None,
+                    price.lines,
+                    price.late,
+                    days.spent.get(user_id, 0),
+                    missing,
+                    withheld,
+                    len(attempts),
+                    len(used(attempts)),
+                    ungraded,
+                    errors,
+                    sheet.team_id,
+                    among,
+                )
+    for key, schedule in schedules.items():
+        if key not in found:
+            missing = schedule.has_closed(now)
+            found[key] = Counted(schedule, score=0.0 if missing else None, missing=missing)
+    return found
+
+
+def _spending(
+    session: Session,
+    calendar: Calendar,
+    assignments: Mapping[int, Assignment],
+    sheets: Sequence[Sheet],
+    tariffs: Mapping[int, Tariff],
+    scores: Mapping[int, float | None] | None,
+) -> dict[int, Spending]:
+    """By team. Only those with late work, and days to spend, have their whole term read."""
+    late: dict[Course, set[int]] = defaultdict(set)
+    for sheet in sheets:
+        tariff = tariffs[sheet.team_id]
+        if tariff.schedule.close_is_set and tariff.takes_late_days:
+            course = assignments[sheet.assignment_id].course
+            is_late = any(tariff.schedule.is_past_due(it.submitted_at) for it in sheet.attempts)
+            if is_late and any(budget_of(calendar, course, id) for id in sheet.user_ids):
+                late[course].update(sheet.user_ids)
+    found: dict[int, Spending] = {}
+    for course, user_ids in late.items():
+        found |= Ledger(session, course, user_ids, scores).spending()
+    return found

@@ -1,0 +1,118 @@
+"""A course's late days, worked out from all the late work that bears on some students."""
+
+from collections.abc import Collection, Mapping
+from datetime import datetime
+
+from gradeline_feedback import Reader
+from gradeline_sdk import Visibility
+from sqlalchemy import case, exists, literal, select
+from sqlalchemy.orm import Session
+
+from ..assignments.models import Assignment
+from ..courses.models import Course
+from ..database import UtcDateTime
+from ..submissions.models import Submission, TeamMember
+from .choosing import Attempt
+from .disclosure import shows_after_due, withholds_scores
+from .late_days import Spending, Work, spend
+from .pricing import Tariff
+from .schedule import NO_EXTRAS
+from .schedules import Calendar, terms_of
+from .sheets import Sheet, sheets_of
+
+
+def budget_of(calendar: Calendar, course: Course, user_id: int) -> int:
+    return course.late_days + calendar.extras[course.id].get(user_id, NO_EXTRAS).late_days
+
+
+def is_withheld(attempts: Collection[Attempt], reader: Reader) -> bool:
+    """Even knowing which one counts would tell something of a withheld score."""
+    visibilities = {it.visibility for it in attempts if it.score is not None and not it.no_credit}
+    return not all(reader.counts(Visibility(each)) for each in visibilities if each)
+
+
+class Ledger:
+    """Days go to assignments in the order of the class's due times."""
+
+    def __init__(
+        self,
+        session: Session,
+        course: Course,
+        user_ids: Collection[int],
+        scores: Mapping[int, float | None] | None = None,
+    ) -> None:
+        self._course = course
+        in_order = select(Assignment).filter_by(course_id=course.id)
+        in_order = in_order.order_by(Assignment.due_at.nulls_last(), Assignment.id)
+        self.assignments = {each.id: each for each in session.scalars(in_order)}
+        self.calendar = Calendar(session, self.assignments.values())
+        self.turns = {id: turn for turn, id in enumerate(self.assignments)}
+        sheets = self._late_sheets(session, set(user_ids), scores)
+        self.sheets = sorted(sheets, key=lambda sheet: self.turns[sheet.assignment_id])
+        schedules = self.calendar.of_teams({sheet.user_ids[0] for sheet in sheets})
+        self._works = [
+            Work(
+                sheet.team_id,
+                sheet.user_ids,
+                sheet.attempts,
+                Tariff(
+                    self.assignments[sheet.assignment_id].policy,
+                    schedules[sheet.assignment_id, sheet.user_ids[0]],
+                    course.time_zone,
+                ),
+            )
+            for sheet in self.sheets
+        ]
+
+    def budget_of(self, user_id: int) -> int:
+        return budget_of(self.calendar, self._course, user_id)
+
+    def spending(self) -> dict[int, Spending]:
+        """By team, for those that may have late work."""
+        return spend(self._works, self.budget_of)
+
+    def spending_as_students_see_it(self, now: datetime) -> dict[int, Spending]:
+        assignments = {it.team_id: self.assignments[it.assignment_id] for it in self.sheets}
+
+        def is_unknown(work: Work) -> bool:
+            assignment = assignments[work.team_id]
+            reader = Reader(False, shows_after_due(self.calendar, assignment, now))
+            hidden = withholds_scores(assignment, work.tariff.schedule, now)
+            return hidden or is_withheld(work.attempts, reader)
+
+        return spend(self._works, self.budget_of, is_unknown)
+
+    def _late_sheets(
+        self, session: Session, user_ids: set[int], scores: Mapping[int, float | None] | None
+    ) -> list[Sheet]:
+        """A late team's days depend on all its members' other late teams, and so on outward."""
+        dues = {id: due for id, it in self.assignments.items() if (due := self._earliest_due(it))}
+        if not dues:
+            return []
+        due_at = case(
+            {id: literal(due, UtcDateTime) for id, due in dues.items()},
+            value=TeamMember.assignment_id,
+        )
+        is_late = exists().where(
+            Submission.team_id == TeamMember.team_id, Submission.submitted_at > due_at
+        )
+        sheets: dict[int, Sheet] = {}
+        seen: set[int] = set()
+        while user_ids:
+            found = sheets_of(session, dues, user_ids, is_late, scores=scores)
+            sheets.update((sheet.team_id, sheet) for sheet in found)
+            seen |= user_ids
+            user_ids = {id for sheet in found for id in sheet.user_ids} - seen
+        return list(sheets.values())
+
+    def _earliest_due(self, assignment: Assignment) -> datetime | None:
+        """Of anyone's. None if the assignment can take no late days."""
+        every = [
+            terms_of(assignment),
+            *self.calendar.of_sections[assignment.id].values(),
+            *self.calendar.of_students[assignment.id].values(),
+        ]
+        closes = [it.closes_at for it in every if it.closes_at]
+        if not closes or assignment.policy.max_late_days == 0:
+            return None
+        return min([*closes, *(it.due_at for it in every if it.due_at)])

@@ -1,0 +1,181 @@
+"""Students' schedules as the database has them, in a constant number of queries."""
+
+from collections import defaultdict
+from collections.abc import Collection, Mapping
+from datetime import datetime
+from functools import cached_property
+
+from sqlalchemy import ColumnElement, select
+from sqlalchemy.orm import Session, aliased
+
+from ..assignments.models import Assignment
+from ..courses.models import Member, Role, SectionMember
+from ..submissions.models import TeamMember
+from .hooks import Key, narrowed
+from .models import Accommodation, Override
+from .schedule import NO_EXTRAS, NO_TERMS, Extras, Schedule, Terms, highest, most_generous, resolve
+
+OVERRIDDEN = (Override.opens_at, Override.due_at, Override.closes_at, Override.attempts)
+EXTRAS = tuple(getattr(Accommodation, name) for name in Extras._fields)
+
+
+def schedule_of(session: Session, assignment: Assignment, user_id: int) -> Schedule:
+    return schedules_of(session, [assignment], [user_id])[assignment.id, user_id]
+
+
+def schedules_of(
+    session: Session, assignments: Collection[Assignment], user_ids: Collection[int]
+) -> Mapping[Key, Schedule]:
+    """For every pair: with overrides, accommodations, the team's best, and features' limits."""
+    return narrowed(session, assignments, Calendar(session, assignments).of_teams(user_ids))
+
+
+def open_to(
+    session: Session, course_ids: Collection[int], user_id: int, now: datetime
+) -> ColumnElement[bool]:
+    """The condition for a student's list of these courses' assignments."""
+    put_off = select(Override.assignment_id).where(Override.opens_at > now)
+    doubtful = session.scalars(
+        select(Assignment).where(
+            Assignment.course_id.in_(course_ids),
+            (Assignment.opens_at > now) | Assignment.id.in_(put_off),
+        )
+    ).all()
+    found = Calendar(session, doubtful).of_teams([user_id]) if doubtful else {}
+    return Assignment.id.not_in([id for (id, _), it in found.items() if not it.has_opened(now)])
+
+
+def terms_of(assignment: Assignment) -> Terms:
+    return Terms(
+        assignment.opens_at, assignment.due_at, assignment.closes_at, assignment.policy.attempts
+    )
+
+
+class Calendar:
+    """All the overrides and accommodations that bear on some assignments."""
+
+    def __init__(self, session: Session, assignments: Collection[Assignment]) -> None:
+        self._session = session
+        self._assignments = {each.id: each for each in assignments}
+        self._resolved: dict[tuple[object, ...], Schedule] = {}
+        self.of_sections: dict[int, dict[int, Terms]] = defaultdict(dict)
+        """The overrides by assignment and section."""
+        self.of_students: dict[int, dict[int, Terms]] = defaultdict(dict)
+        """The overrides by assignment and user."""
+        self.extras: dict[int, dict[int, Extras]] = defaultdict(dict)
+        """By course and user."""
+        overrides = select(
+            Override.assignment_id, Override.section_id, Override.user_id, *OVERRIDDEN
+        ).where(Override.assignment_id.in_(self._assignments))
+        for assignment_id, section_id, user_id, *terms in session.execute(overrides):
+            by_id = self.of_sections if section_id else self.of_students
+            by_id[assignment_id][section_id or user_id] = Terms(*terms)
+        accommodations = select(Accommodation.course_id, Accommodation.user_id, *EXTRAS).where(
+            Accommodation.course_id.in_({each.course_id for each in assignments})
+        )
+        for course_id, user_id, *extras in session.execute(accommodations):
+            self.extras[course_id][user_id] = Extras(*extras)
+
+    def of_class(self, assignment: Assignment, *sections: Terms) -> Schedule:
+        """For a student to whom nothing applies but these overrides."""
+        return self._resolve(assignment, sections, NO_TERMS, NO_EXTRAS)
+
+    def of_person(self, assignment: Assignment, user_id: int) -> Schedule:
+        """Whatever their team."""
+        by_section = self.of_sections[assignment.id]
+        own = self._section_ids.get(user_id, ()) if by_section else ()
+        return self._resolve(
+            assignment,
+            tuple(by_section[each] for each in own if each in by_section),
+            self.of_students[assignment.id].get(user_id, NO_TERMS),
+            self.extras[assignment.course_id].get(user_id, NO_EXTRAS),
+        )
+
+    def of_teams(self, user_ids: Collection[int]) -> dict[Key, Schedule]:
+        """Each user's, as the most generous in their team."""
+        found: dict[Key, Schedule] = {}
+        varied = []
+        for id, assignment in self._assignments.items():
+            if self.of_sections[id]:
+                special = user_ids
+            else:
+                special = self._with_own_terms(assignment).intersection(user_ids)
+            usual = self.of_class(assignment)
+            found.update(((id, user_id), usual) for user_id in user_ids)
+            found.update(((id, each), self.of_person(assignment, each)) for each in special)
+            if self.of_sections[id] or self._with_own_terms(assignment):
+                varied.append(id)
+        for id, user_id, mate_id in self._mates(varied, user_ids):
+            mate = self.of_person(self._assignments[id], mate_id)
+            if mate != found[id, user_id]:
+                found[id, user_id] = most_generous([found[id, user_id], mate])
+        return found
+
+    def last_close(self, assignment: Assignment) -> datetime | None:
+        """After it, nobody can submit for credit: not even a student who has yet to enrol."""
+        sections = self.of_sections[assignment.id].values()
+        schedules = [self.of_class(assignment), *(self.of_class(assignment, it) for it in sections)]
+        schedules += (
+            self.of_person(assignment, user_id)
+            for user_id in self._with_own_terms(assignment)
+            if (assignment.id, user_id) not in self._gone
+        )
+        return highest([each.closes_at for each in schedules])
+
+    def _with_own_terms(self, assignment: Assignment) -> set[int]:
+        return {*self.of_students[assignment.id], *self.extras[assignment.course_id]}
+
+    def _resolve(
+        self, assignment: Assignment, sections: tuple[Terms, ...], own: Terms, extras: Extras
+    ) -> Schedule:
+        key = (assignment.id, sections, own, extras)
+        if key not in self._resolved:
+            self._resolved[key] = resolve(
+                terms_of(assignment),
+                sections,
+                own,
+                extras,
+                grace=assignment.policy.grace,
+                zone=assignment.course.time_zone,
+            )
+        return self._resolved[key]
+
+    def _mates(
+        self, assignment_ids: Collection[int], user_ids: Collection[int]
+    ) -> list[tuple[int, int, int]]:
+        """An assignment, one of the users, and another member of their team."""
+        if not assignment_ids or not user_ids:
+            return []
+        mate = aliased(TeamMember)
+        pairs = (
+            select(TeamMember.assignment_id, TeamMember.user_id, mate.user_id)
+            .join(mate, (mate.team_id == TeamMember.team_id) & (mate.user_id != TeamMember.user_id))
+            .where(TeamMember.assignment_id.in_(assignment_ids), TeamMember.user_id.in_(user_ids))
+        )
+        return [(id, user_id, mate_id) for id, user_id, mate_id in self._session.execute(pairs)]
+
+    @cached_property
+    def _section_ids(self) -> Mapping[int, list[int]]:
+        """By user, of the sections that have an override."""
+        overridden = {id for by_section in self.of_sections.values() for id in by_section}
+        rows = select(SectionMember.user_id, SectionMember.section_id)
+        found = defaultdict(list)
+        for user_id, id in self._session.execute(
+            rows.where(SectionMember.section_id.in_(overridden))
+        ):
+            found[user_id].append(id)
+        return found
+
+    @cached_property
+    def _gone(self) -> set[Key]:
+        """Those with terms of their own who are students no more, and left no team behind."""
+        own = {(id, it) for id, of in self._assignments.items() for it in self._with_own_terms(of)}
+        students = select(Member.course_id, Member.user_id).where(
+            Member.course_id.in_({each.course_id for each in self._assignments.values()}),
+            Member.user_id.in_({user_id for _, user_id in own}),
+            Member.role == Role.STUDENT,
+        )
+        enrolled = {tuple(row) for row in self._session.execute(students)}
+        gone = {(id, it) for id, it in own if (self._assignments[id].course_id, it) not in enrolled}
+        mates = self._mates(self._assignments, {user_id for _, user_id in gone})
+        return gone - {(id, user_id) for id, user_id, _ in mates}

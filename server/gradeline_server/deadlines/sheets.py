@@ -1,0 +1,75 @@
+"""Loads each team's members and attempts, as plain tuples: a class has many thousands."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field
+
+from sqlalchemy import ColumnElement, select
+from sqlalchemy.orm import Session
+
+from ..submissions.models import StoredResult, Submission, TeamMember
+from .choosing import Attempt
+
+
+@dataclass(slots=True)
+class Sheet:
+    """One team's work on one assignment."""
+
+    team_id: int
+    assignment_id: int
+    user_ids: list[int] = field(default_factory=list)
+    attempts: list[Attempt] = field(default_factory=list)
+    """In the order of their numbers."""
+
+
+def sheets_of(
+    session: Session,
+    assignment_ids: Collection[int],
+    user_ids: Collection[int],
+    *conditions: ColumnElement[bool],
+    scores: Mapping[int, float | None] | None = None,
+) -> list[Sheet]:
+    """Those of the users' teams. `conditions` are on `TeamMember`."""
+    teams = select(TeamMember.team_id).where(
+        TeamMember.assignment_id.in_(assignment_ids), TeamMember.user_id.in_(user_ids), *conditions
+    )
+    members = select(TeamMember.team_id, TeamMember.assignment_id, TeamMember.user_id)
+    connection = session.connection()
+    session.flush()
+    sheets: dict[int, Sheet] = {}
+    for team_id, assignment_id, user_id in connection.execute(
+        members.where(TeamMember.team_id.in_(teams.correlate(None)))
+    ).all():
+        sheets.setdefault(team_id, Sheet(team_id, assignment_id)).user_ids.append(user_id)
+    rows = connection.execute(_ATTEMPTS.where(Submission.team_id.in_(teams))).all()
+    for row in rows:
+        # A team that was formed between the two queries waits for the next reading.
+        if sheet := sheets.get(row[0]):
+            attempt = Attempt._make(row[1:])
+            if scores and attempt.id in scores:
+                attempt = _rescored(attempt, scores[attempt.id])
+            sheet.attempts.append(attempt)
+    return list(sheets.values())
+
+
+def _rescored(attempt: Attempt, score: float | None) -> Attempt:
+    return attempt._replace(score=score, status="rejected" if score is None else "graded")
+
+
+_ATTEMPTS = (
+    select(
+        Submission.team_id,
+        Submission.id,
+        Submission.number,
+        Submission.submitted_at,
+        StoredResult.status,
+        StoredResult.score,
+        StoredResult.max_score,
+        StoredResult.provisional,
+        StoredResult.score_visibility,
+        Submission.no_credit,
+        Submission.entered_by_id,
+        Submission.chosen_at,
+    )
+    .outerjoin(StoredResult, StoredResult.id == Submission.current_result_id)
+    .order_by(Submission.team_id, Submission.number)
+)
