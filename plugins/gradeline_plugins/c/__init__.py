@@ -9,6 +9,7 @@ from gradeline_sdk import (
     Review,
     Step,
     SuiteOptions,
+    Tokeniser,
     Toolchain,
     declared_toolchain,
     hookimpl,
@@ -22,6 +23,7 @@ from .programs import programs
 from .reference import reference_tests
 from .student import student_tests
 from .style import NativeStyleOptions, review
+from .tokens import TOKENISER
 from .tools import CPPCHECK, GXX, HERE, CompileOptions, COptions, CppOptions, Settings, shell
 from .tree import HEADERS, UNITS, Tree, sources_of
 
@@ -75,3 +77,8 @@ def _install(context: Context, toolchain: Toolchain) -> None:
 @hookimpl
 def gradeline_steps() -> list[Step[Any]]:
     return [*standard_steps(Native("c", COptions)), *standard_steps(Native("cpp", CppOptions))]
+
+
+@hookimpl
+def gradeline_tokenisers() -> list[Tokeniser]:
+    return [TOKENISER]
