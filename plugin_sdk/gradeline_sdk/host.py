@@ -19,6 +19,8 @@ class Project(Frozen):
     """The assignment's `provided/`, which counts toward nothing."""
     data: dict[str, bytes] = Field(default_factory=dict)
     """The assignment's `data/`."""
+    concealed: tuple[str, ...] = ()
+    """Files in `own` that hold the instructor's secret code: compile them, but give no run them."""
 
 
 class Host(Protocol):

@@ -108,6 +108,29 @@ class Attachment(Frozen):
     visibility: Visibility | None = None
 
 
+class Series(Frozen):
+    """One line of a plot."""
+
+    name: str
+    values: tuple[Annotated[float, Field(ge=0)], ...]
+    """One for each of the plot's `x`, or for only the first few."""
+    cut_short: bool = False
+    """Its last value is where the measuring was stopped, so the true one is higher."""
+
+
+class Plot(Frozen):
+    """A few lines over the same, evenly spaced, values of x. The report draws it."""
+
+    title: str
+    x_label: str
+    x: tuple[float, ...] = Field(min_length=1, max_length=20)
+    unit: str
+    """Of the values, such as `ms`."""
+    series: tuple[Series, ...] = Field(min_length=1, max_length=3)
+    limit: float | None = Field(default=None, gt=0)
+    """The highest value that is allowed."""
+
+
 class Outcome(Frozen):
     """What a step returns."""
 
@@ -118,6 +141,9 @@ class Outcome(Frozen):
     findings: tuple[Finding, ...] = ()
     coverage: tuple[FileCoverage, ...] = ()
     attachments: tuple[Attachment, ...] = ()
+    plots: tuple[Plot, ...] = Field(default=(), max_length=10)
+    seed: int | None = None
+    """Of the step's random inputs. Only staff see it."""
     visibility: Visibility = Visibility.VISIBLE
     ran: bool = True
     """False if there was nothing to run it on, as when nothing compiled."""
