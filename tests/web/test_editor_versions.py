@@ -1,7 +1,7 @@
 """Saving, comparing and restoring versions, with two people at work."""
 
 import pytest
-from gradeline_server.editor.differences import merged
+from gradeline_server.editor.merging import merged
 
 from tests.web.editor_support import Editor, hidden
 from tests.web.support import FOLDER, folder_zip, result, text_of

@@ -15,8 +15,8 @@ from ..database import Database
 from ..plugins.pins import stored_pins
 from ..refusal import Refusal
 from . import drafts
-from .differences import merged
 from .drafts import Changes, Snapshot
+from .merging import merged
 from .models import DraftChange
 from .starts import base_on
 

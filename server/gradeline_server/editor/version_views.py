@@ -8,11 +8,11 @@ from ..accounts.models import User
 from ..assignments.models import Assignment, AssignmentVersion
 from ..plugins.pins import portable_files
 from ..web.access import INSTRUCTORS, STAFF, visit
+from ..web.differences import differences
 from ..web.forms import refusals_flashed
 from ..web.routes import Routes
 from ..web.site import reading, site
 from . import saving
-from .differences import differences
 
 routes = Routes()
 

@@ -13,13 +13,13 @@ from ..courses.models import Course
 from ..plugins.checks import await_checks
 from ..refusal import Refusal
 from ..web.access import INSTRUCTORS, visit
+from ..web.differences import differences
 from ..web.forms import refusals_flashed
 from ..web.routes import Routes, Thing
 from ..web.site import site, writing
 from ..web.transfers import zip_download
 from . import drafts, saving
 from .chain import edited_settings, form_data, read_chain
-from .differences import differences
 from .files import MAX_EDITED_BYTES, fingerprint
 from .models import Draft
 from .pages import autosave, draft_page, reviewed, snapshot
