@@ -1,0 +1,1 @@
+"""A student's progress over their attempts, and what changed between two of them."""

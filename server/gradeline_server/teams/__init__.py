@@ -1,0 +1,1 @@
+"""Teams: students who share their submissions and attempts at one assignment."""

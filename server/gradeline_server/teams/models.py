@@ -1,0 +1,41 @@
+"""How an assignment's teams are made. The teams themselves are in `submissions.models`."""
+
+from enum import StrEnum
+
+from sqlalchemy import Enum, ForeignKey
+from sqlalchemy.orm import Mapped, mapped_column
+
+from ..database import Base
+
+
+class Forming(StrEnum):
+    STAFF = "staff"
+    STUDENTS = "students"
+
+
+class TeamRule(Base):
+    """Without one, everyone works alone."""
+
+    __tablename__ = "team_rules"
+
+    assignment_id: Mapped[int] = mapped_column(ForeignKey("assignments.id"), primary_key=True)
+    formed_by: Mapped[Forming] = mapped_column(Enum(Forming, native_enum=False, length=20))
+    max_size: Mapped[int]
+
+
+class TeamInvitation(Base):
+    """To the sender's team, for as long as the sender stays in it."""
+
+    __tablename__ = "team_invitations"
+
+    assignment_id: Mapped[int] = mapped_column(ForeignKey("assignments.id"), primary_key=True)
+    invited_id: Mapped[int] = mapped_column(ForeignKey("users.id"), primary_key=True, index=True)
+    sender_id: Mapped[int] = mapped_column(ForeignKey("users.id"), primary_key=True)
+
+
+class SoloSubmission(Base):
+    """Marks a team's submission that its sender had made alone, and takes along on leaving."""
+
+    __tablename__ = "solo_submissions"
+
+    submission_id: Mapped[int] = mapped_column(ForeignKey("submissions.id"), primary_key=True)
