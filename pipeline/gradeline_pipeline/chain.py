@@ -59,6 +59,10 @@ class Chain:
         self._side_by_side(self._grade_step, range(len(self._turns)))
         return tuple(_result(turn.step, turn.outcome) for turn in self._turns)
 
+    def latest(self, kind: str) -> str | None:
+        """After `grade`: the last value of this kind that a step published."""
+        return self._published(len(self._turns), kind)
+
     def prepare(self) -> None:
         self._side_by_side(partial(self._attempt, "prepare"), range(len(self._turns)))
 

@@ -4,13 +4,15 @@ from collections.abc import Callable
 from threading import Event
 from typing import Self
 
-from gradeline_sdk import Files, GraderError, Result
+from gradeline_sdk import Files, GraderError, Programs, Result
 
 from .assignments.assignment import Assignment
 from .chain import Chain
-from .host import Workshop
+from .host import StepHost, Workshop
 from .memory import Memory
 from .policy import Policy
+from .practice import compiling_part
+from .running import Built
 from .score import factors, score
 from .sources import shown_sources
 
@@ -54,6 +56,17 @@ class Grader:
             self._sandbox.replenish()
         if wait:
             self._sandbox.wait_warm()
+
+    def build(self, assignment: Assignment, files: Files, cancel: Event | None = None) -> Built:
+        """Runs only the steps that find programs. Raises GraderError."""
+        if (part := compiling_part(assignment)) is None:
+            raise GraderError("No step of this assignment finds a program to run.")
+        workshop, project = self._workshop(), part.project(files)
+        chain = Chain(workshop, part, project, cancel)
+        result = Result(status="graded", title=part.title, steps=chain.grade())
+        programs = Programs.model_validate_json(chain.latest(Programs.__name__) or "{}")
+        host = StepHost(workshop, part, part.steps[-1], project, chain.latest, lambda kind: None)
+        return Built(assignment, result, programs, host)
 
     def grade(
         self,

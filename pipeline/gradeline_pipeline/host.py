@@ -24,7 +24,7 @@ from .plugins.guest import exempt_packages
 from .policy import Policy
 
 if TYPE_CHECKING:
-    from gradeline_sandbox import Sandbox
+    from gradeline_sandbox import Sandbox, Terminal
 
 
 Lookup: TypeAlias = Callable[[str], str | None]
@@ -123,6 +123,17 @@ class StepHost:
         if self._closed:
             process.close()
         return process
+
+    def open_terminal(
+        self,
+        command: Command,
+        files: Files,
+        executable: Sequence[str],
+        budget: Budget,
+        size: tuple[int, int],
+    ) -> "Terminal":
+        """No part of the SDK's Host. The caller closes it."""
+        return self._sandbox.open_terminal(self._complete(command), files, executable, budget, size)
 
     def ask(self, service: Command, request: str, files: Files, budget: Budget) -> str:
         return self._sandbox.ask(self._complete(service), request, files, budget)

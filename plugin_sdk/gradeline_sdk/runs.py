@@ -38,6 +38,13 @@ def set_up(context: Context, program: Program) -> Program | str:
     return program.model_copy(update={"setup": None, "files": under(done.files, "out")})
 
 
+def limited(command: Command, program: Program, memory_mb: int) -> Command:
+    """One of the program's commands, in which the tested code may use so much memory."""
+    argv = tuple(word.replace(MEMORY_MB, str(memory_mb)) for word in command.argv)
+    limits = command.limits.model_copy(update={"memory_mb": memory_mb + program.overhead_mb})
+    return command.model_copy(update={"argv": argv, "limits": limits})
+
+
 class Runs:
     """Runs of a program that is set up. Close it afterwards.
 
@@ -49,9 +56,8 @@ class Runs:
         self, context: Context, project: Project, program: Program, options: SuiteOptions
     ) -> None:
         self._context, self._project, self._program = context, project, program
-        self._memory_mb = options.memory_mb
-        self._command = self._limited(program.command)
-        self._runner = program.runner and self._limited(program.runner)
+        self._command = limited(program.command, program, options.memory_mb)
+        self._runner = program.runner and limited(program.runner, program, options.memory_mb)
         self._process: Process | None = None
         self._unanswered = 0
 
@@ -90,13 +96,6 @@ class Runs:
         if self._process:
             self._process.close()
             self._process = None
-
-    def _limited(self, command: Command) -> Command:
-        argv = tuple(word.replace(MEMORY_MB, str(self._memory_mb)) for word in command.argv)
-        memory = {"memory_mb": self._memory_mb + self._program.overhead_mb}
-        return command.model_copy(
-            update={"argv": argv, "limits": command.limits.model_copy(update=memory)}
-        )
 
     def _cleared(self) -> Process | None:
         """The last run's runner, once it has emptied its folders."""

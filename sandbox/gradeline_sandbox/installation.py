@@ -51,17 +51,26 @@ class Installation:
             )
 
 
+def existing(identity: object) -> Installed | None:
+    """The folder for `identity`, if it is complete."""
+    stamp = _place(identity) / STAMP
+    return Installed(stamp.parent, stamp.read_text()) if stamp.exists() else None
+
+
+def _place(identity: object) -> Path:
+    return area("toolchains") / key_of(identity)[:16]
+
+
 def once(
     identity: object, title: str, fill: Callable[[Installation], None], progress: Progress
 ) -> Installed:
     """The folder for `identity`. If it isn't complete, `fill` is given it empty."""
-    name = key_of(identity)[:16]
-    path = area("toolchains") / name
+    path = _place(identity)
     stamp = path / STAMP
     if not stamp.exists():
         if progress:
             progress(f"Installing {title} (only this once)")
-        with locked(name) as lock:
+        with locked(path.name) as lock:
             if not stamp.exists():
                 if path.exists():
                     shutil.rmtree(path)

@@ -37,12 +37,13 @@ class Launcher:
             self._toolchains[command.toolchain] = known
         return known
 
-    def launch(self, command: Command) -> SandboxedProcess:
+    def launch(self, command: Command, terminal: bool = False) -> SandboxedProcess:
         """A sandbox whose command waits for `begin`."""
         _check(command)
         with ExitStack() as held:
             mounts = {f"/mnt/{name}": folders.path(it, held) for name, it in command.mounts.items()}
-            return self._launch(Plan(command, self.toolchain(command).folders | mounts), held)
+            plan = Plan(command, self.toolchain(command).folders | mounts, terminal=terminal)
+            return self._launch(plan, held)
 
     def _launch(self, plan: Plan, held: ExitStack) -> SandboxedProcess:
         with self._changed:

@@ -13,6 +13,7 @@ MB = 1024 * 1024
 GIVEN_MB = 512
 """Room in the working folder for the files that a command is given."""
 HOSTNAME = "sandbox"
+PTY = "/dev/pts/0"
 LINKS = {"/bin": "usr/bin", "/lib": "usr/lib", "/lib64": "usr/lib64"}
 ENVIRONMENT = {
     "PATH": f"{TOOLCHAIN}/bin:/usr/bin",
@@ -73,6 +74,8 @@ class Plan:
     folders: Mapping[str, Path]
     """Read-only, by the path at which each appears."""
     user: int = field(default_factory=_user)
+    terminal: bool = False
+    """The command's streams are the sandbox's first pseudo-terminal, in place of the pipes."""
 
     @property
     def switches_user(self) -> bool:
@@ -110,13 +113,18 @@ class Plan:
         file_kb = self.command.limits.disk_mb * 1024 + 4
         limits = f"-c 0 -n {OPEN_FILES} -f {file_kb}"
         private = [fds.stdin, fds.stdout, fds.stderr]
+        attach, streams = "", f"<&{fds.stdin} >&{fds.stdout} 2>&{fds.stderr}"
+        if self.terminal:
+            # The supervisor leads the session, so the terminal that it opens delivers Ctrl-C.
+            attach, streams = f"trap '' INT QUIT; exec <>{PTY}", f"<>{PTY} >&0 2>&0"
         script = f"""{prologue}
             echo >&{fds.status}
             read -u {fds.lifeline} || exit
             exec >/dev/null 2>&1
+            {attach}
             {{
                 (
-                    exec <&{fds.stdin} >&{fds.stdout} 2>&{fds.stderr}
+                    exec {streams}
                     {confine} && ulimit {limits} || exit 125
                     ulimit -S -s {STACK_KB}
                     umask 022

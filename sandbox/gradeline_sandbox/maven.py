@@ -2,13 +2,13 @@
 
 import os
 import re
-import ssl
 import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
 from gradeline_sdk import GraderError
 
+from .authorities import authorities
 from .cache import FIXED_MTIME
 from .installation import Installation
 
@@ -23,8 +23,9 @@ def fetch(installation: Installation, coordinates: Sequence[str], prefix: Path) 
         # Relative paths, because Maven's launcher splits its options at spaces.
         folder = Path(scratch).name
         Path(scratch, "pom.xml").write_text(pom(coordinates))
+        # A conda JDK has its own trust store, which lacks the machine's private authorities.
         source = Path(__file__).with_name("TrustStore.java")
-        installation.run([java_home / "bin/java", source, f"{folder}/trust", *_authorities(prefix)])
+        installation.run([java_home / "bin/java", source, f"{folder}/trust", *authorities(prefix)])
         options = f"-Djavax.net.ssl.trustStore={folder}/trust -XX:TieredStopAtLevel=1"
         maven: list[str | Path] = [prefix / "bin/mvn", "--batch-mode", "--quiet", "-U"]
         maven += ["--strict-checksums", "--file", f"{folder}/pom.xml", GOAL]
@@ -58,11 +59,3 @@ def pom(coordinates: Sequence[str]) -> str:
         "<artifactId>toolchain</artifactId><version>1</version>"
         f"<dependencies>{dependencies}</dependencies></project>"
     )
-
-
-def _authorities(prefix: Path) -> set[str]:
-    """A conda JDK has its own trust store, which lacks the machine's private authorities."""
-    bundles = [str(prefix / "ssl/cacert.pem"), ssl.get_default_verify_paths().cafile]
-    bundles += ["/etc/ssl/certs/ca-certificates.crt", "/etc/pki/tls/certs/ca-bundle.crt"]
-    bundles += [os.environ.get(name, "") for name in ("REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE")]
-    return {bundle for bundle in bundles if bundle and os.access(bundle, os.R_OK)}

@@ -112,6 +112,19 @@ class SandboxedProcess:
                 files=dict(self.get(collect)),
             )
 
+    def poll(self) -> Ending | None:
+        """As `finish`, but it doesn't wait."""
+        with self._using():
+            if not self._ending:
+                self._check_at = 0
+                self._advance()
+            return self._ending or (self._end(self._spent) if self._spent else None)
+
+    def open(self, folder: str) -> int:
+        """A folder of the sandbox, until it is closed."""
+        with self._using():
+            return self._cell.open(folder)
+
     def used(self, limit: Limit) -> bool:
         with self._using():
             return self.meter.hit(limit)

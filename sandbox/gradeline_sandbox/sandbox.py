@@ -1,7 +1,7 @@
 """The sandbox's side of the SDK's Host."""
 
 from collections.abc import Sequence
-from contextlib import closing, suppress
+from contextlib import ExitStack, closing, suppress
 from typing import Self
 
 from gradeline_sdk import (
@@ -22,6 +22,7 @@ from .errors import describe, tail
 from .installation import Progress
 from .probe import working_launcher
 from .services import Services
+from .terminal import Terminal
 from .warm import WarmPool
 
 
@@ -81,6 +82,25 @@ class Sandbox:
         process = self._launcher.launch(command)
         process.begin()
         return process
+
+    def open_terminal(
+        self,
+        command: Command,
+        files: Files,
+        executable: Sequence[str],
+        budget: Budget,
+        size: tuple[int, int],
+    ) -> Terminal:
+        """Starts the command on a terminal of so many rows and columns. The caller closes it."""
+        with ExitStack() as failing:
+            process = failing.enter_context(closing(self._launcher.launch(command, terminal=True)))
+            process.put(files, executable)
+            terminal = failing.enter_context(closing(Terminal(process)))
+            terminal.resize(*size)
+            process.allow(budget)
+            process.begin()
+            failing.pop_all()
+        return terminal
 
     def ask(self, service: Command, request: str, files: Files, budget: Budget) -> str:
         return self._services.ask(service, request, files, budget)

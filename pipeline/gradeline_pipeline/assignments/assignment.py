@@ -21,6 +21,7 @@ class ChainStep:
     title: str
     points: float | None
     required: bool
+    practice: bool = False
     options: Mapping[str, Any]
     """As written, without defaults."""
     visibility: Visibility
@@ -44,6 +45,9 @@ class Assignment:
     points: float | None
     """What the product of the factors is worth."""
     manual_points: float
+    terminal: bool | None = None
+    """None leaves it to `practice.allows_terminal`."""
+    model_runs: bool = False
     rubric: Rubric
     steps: tuple[ChainStep, ...]
     expected: Expected

@@ -29,6 +29,10 @@ class AssignmentKeys(Options):
     """Points that staff give by hand."""
     required_files: tuple[str, ...] = ()
     """An upload that lacks one is rejected. Each is found at any depth."""
+    terminal: bool | None = None
+    """Students may run their programs in the editor, and so can read provided/ and data/."""
+    model_runs: bool = False
+    """Students may run the model solution on input of their own, and see its output."""
     steps: tuple[dict[str, Any], ...] = Field(default=(), max_length=MAX_STEPS)
 
 
@@ -43,6 +47,8 @@ class StepKeys(Options):
     """Points of its own. It then feeds no factor."""
     required: bool = False
     """Unless it passes in full, the later steps don't run, and say why."""
+    practice: bool = False
+    """Students may run it, with the steps that it needs, without using an attempt."""
 
 
 class RubricItem(Frozen):

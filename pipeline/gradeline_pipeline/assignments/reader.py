@@ -61,6 +61,8 @@ def _read(files: Files, catalog: Catalog) -> Assignment:
         statement=decode(files[STATEMENT]) if STATEMENT in files else "",
         points=keys.points,
         manual_points=keys.manual_points,
+        terminal=keys.terminal,
+        model_runs=keys.model_runs,
         rubric=validate(Rubric, rubric, RUBRIC),
         steps=steps,
         expected=expected,

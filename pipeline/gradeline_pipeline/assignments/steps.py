@@ -49,6 +49,7 @@ def _read_step(table: dict[str, Any], where: str, catalog: Catalog) -> ChainStep
         title=keys.title or plugin.steps[keys.use].title,
         points=keys.points,
         required=keys.required,
+        practice=keys.practice,
         options=options,
         visibility=Visibility(str(visibility))
         if visibility in list(Visibility)
