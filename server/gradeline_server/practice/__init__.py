@@ -1,0 +1,1 @@
+"""Runs that count for nothing: practice steps, and the model solution."""

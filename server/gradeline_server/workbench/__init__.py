@@ -1,0 +1,1 @@
+"""The editor in which students write their code, and its drafts."""
