@@ -67,6 +67,7 @@ class NpmPackages:
         results = place / ("bundles" if entries else "node_modules")
         for made in list(results.iterdir()):
             made.replace(place / made.name)
+        results.rmdir()
 
 
 def _machines_settings() -> dict[str, str]:
@@ -76,4 +77,3 @@ def _machines_settings() -> dict[str, str]:
     asked = subprocess.run([npm, "config", "get", "globalconfig"], capture_output=True, text=True)
     path = Path(asked.stdout.strip())
     return {"npm_config_globalconfig": str(path)} if path.is_file() else {}
-        results.rmdir()
