@@ -20,7 +20,12 @@ class Project(Frozen):
     data: dict[str, bytes] = Field(default_factory=dict)
     """The assignment's `data/`."""
     concealed: tuple[str, ...] = ()
-    """Files in `own` that hold the instructor's secret code: compile them, but give no run them."""
+    """Files in `own` that hold the instructor's secret code. No run may read them."""
+
+    @property
+    def unconcealed(self) -> dict[str, bytes]:
+        """What a run's working folder may hold of `own`."""
+        return {path: data for path, data in self.own.items() if path not in self.concealed}
 
 
 class Host(Protocol):
