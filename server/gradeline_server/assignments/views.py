@@ -5,6 +5,7 @@ from flask.typing import ResponseReturnValue
 from gradeline_sdk import under
 
 from ..courses.models import Course
+from ..deadlines.visibility import is_hidden, visible
 from ..refusal import Refusal
 from ..submissions.models import StoredResult
 from ..web import markdown
@@ -18,7 +19,7 @@ from .folders import Folder, stored_folder
 from .models import Assignment, AssignmentVersion
 from .services import assignments_of
 
-routes = Routes(assignment=Thing(Assignment, lambda session, assignment: assignment.course))
+routes = Routes(assignment=Thing(Assignment, lambda session, it: it.course, hidden_from=is_hidden))
 
 
 @routes.helper
@@ -64,7 +65,7 @@ def assignment_page(assignment: Assignment, refusal: str = "") -> str:
 @routes.get("/courses/<id:course>", MEMBERS)
 def index(course: Course) -> ResponseReturnValue:
     with reading() as session:
-        page = page_of(session, assignments_of(course))
+        page = page_of(session, assignments_of(course).where(visible(session, [course.id])))
     return render_template("assignments/index.html", page=page)
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping
 from datetime import datetime
+from typing import NamedTuple
 
 from gradeline_feedback import Reader
 from gradeline_sdk import Visibility
@@ -31,6 +32,16 @@ def is_withheld(attempts: Collection[Attempt], reader: Reader) -> bool:
     return not all(reader.counts(Visibility(each)) for each in visibilities if each)
 
 
+class Balance(NamedTuple):
+    """One student's late days."""
+
+    left: int
+    before: int
+    """What is left when an assignment's turn comes."""
+    here: int
+    """What that assignment spends."""
+
+
 class Ledger:
     """Days go to assignments in the order of the class's due times."""
 
@@ -44,39 +55,51 @@ class Ledger:
         self._course = course
         in_order = select(Assignment).filter_by(course_id=course.id)
         in_order = in_order.order_by(Assignment.due_at.nulls_last(), Assignment.id)
-        self.assignments = {each.id: each for each in session.scalars(in_order)}
-        self.calendar = Calendar(session, self.assignments.values())
-        self.turns = {id: turn for turn, id in enumerate(self.assignments)}
+        self._assignments = {each.id: each for each in session.scalars(in_order)}
+        self._calendar = Calendar(session, self._assignments.values())
+        self._turns = {id: turn for turn, id in enumerate(self._assignments)}
         sheets = self._late_sheets(session, set(user_ids), scores)
-        self.sheets = sorted(sheets, key=lambda sheet: self.turns[sheet.assignment_id])
-        schedules = self.calendar.of_teams({sheet.user_ids[0] for sheet in sheets})
+        self._sheets = sorted(sheets, key=lambda sheet: self._turns[sheet.assignment_id])
+        schedules = self._calendar.of_teams({sheet.user_ids[0] for sheet in sheets})
         self._works = [
             Work(
                 sheet.team_id,
                 sheet.user_ids,
                 sheet.attempts,
                 Tariff(
-                    self.assignments[sheet.assignment_id].policy,
+                    self._assignments[sheet.assignment_id].policy,
                     schedules[sheet.assignment_id, sheet.user_ids[0]],
                     course.time_zone,
                 ),
             )
-            for sheet in self.sheets
+            for sheet in self._sheets
         ]
 
     def budget_of(self, user_id: int) -> int:
-        return budget_of(self.calendar, self._course, user_id)
+        return budget_of(self._calendar, self._course, user_id)
 
     def spending(self) -> dict[int, Spending]:
         """By team, for those that may have late work."""
         return spend(self._works, self.budget_of)
 
-    def spending_as_students_see_it(self, now: datetime) -> dict[int, Spending]:
-        assignments = {it.team_id: self.assignments[it.assignment_id] for it in self.sheets}
+    def balance_of(self, user_id: int, now: datetime, assignment_id: int = 0) -> Balance:
+        """As the student may see it."""
+        spending, budget = self._spending_as_students_see_it(now), self.budget_of(user_id)
+        spent = {
+            self._turns[sheet.assignment_id]: spending[sheet.team_id].spent[user_id]
+            for sheet in self._sheets
+            if user_id in sheet.user_ids
+        }
+        turn = self._turns.get(assignment_id, len(self._turns))
+        earlier = sum(days for each, days in spent.items() if each < turn)
+        return Balance(budget - sum(spent.values()), budget - earlier, spent.get(turn, 0))
+
+    def _spending_as_students_see_it(self, now: datetime) -> dict[int, Spending]:
+        assignments = {it.team_id: self._assignments[it.assignment_id] for it in self._sheets}
 
         def is_unknown(work: Work) -> bool:
             assignment = assignments[work.team_id]
-            reader = Reader(False, shows_after_due(self.calendar, assignment, now))
+            reader = Reader(False, shows_after_due(self._calendar, assignment, now))
             hidden = withholds_scores(assignment, work.tariff.schedule, now)
             return hidden or is_withheld(work.attempts, reader)
 
@@ -86,7 +109,7 @@ class Ledger:
         self, session: Session, user_ids: set[int], scores: Mapping[int, float | None] | None
     ) -> list[Sheet]:
         """A late team's days depend on all its members' other late teams, and so on outward."""
-        dues = {id: due for id, it in self.assignments.items() if (due := self._earliest_due(it))}
+        dues = {id: due for id, it in self._assignments.items() if (due := self._earliest_due(it))}
         if not dues:
             return []
         due_at = case(
@@ -109,8 +132,8 @@ class Ledger:
         """Of anyone's. None if the assignment can take no late days."""
         every = [
             terms_of(assignment),
-            *self.calendar.of_sections[assignment.id].values(),
-            *self.calendar.of_students[assignment.id].values(),
+            *self._calendar.of_sections[assignment.id].values(),
+            *self._calendar.of_students[assignment.id].values(),
         ]
         closes = [it.closes_at for it in every if it.closes_at]
         if not closes or assignment.policy.max_late_days == 0:

@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping
 from datetime import datetime
 from functools import cached_property
 
-from sqlalchemy import ColumnElement, select
+from sqlalchemy import select
 from sqlalchemy.orm import Session, aliased
 
 from ..assignments.models import Assignment
@@ -28,21 +28,6 @@ def schedules_of(
 ) -> Mapping[Key, Schedule]:
     """For every pair: with overrides, accommodations, the team's best, and features' limits."""
     return narrowed(session, assignments, Calendar(session, assignments).of_teams(user_ids))
-
-
-def open_to(
-    session: Session, course_ids: Collection[int], user_id: int, now: datetime
-) -> ColumnElement[bool]:
-    """The condition for a student's list of these courses' assignments."""
-    put_off = select(Override.assignment_id).where(Override.opens_at > now)
-    doubtful = session.scalars(
-        select(Assignment).where(
-            Assignment.course_id.in_(course_ids),
-            (Assignment.opens_at > now) | Assignment.id.in_(put_off),
-        )
-    ).all()
-    found = Calendar(session, doubtful).of_teams([user_id]) if doubtful else {}
-    return Assignment.id.not_in([id for (id, _), it in found.items() if not it.has_opened(now)])
 
 
 def terms_of(assignment: Assignment) -> Terms:

@@ -1,47 +1,93 @@
-"""Accepts or refuses an upload, in the same way for pages and the API."""
+"""Accepts or refuses an upload, in the same way for pages, the editor and the API."""
 
 from collections.abc import Sequence
+from dataclasses import replace
+from datetime import datetime
 
 from gradeline_pipeline import RejectedUpload, read_upload
+from sqlalchemy import select
+from sqlalchemy.orm import Session
 
-from ..assignments.deadlines import is_past_due
+from ..accounts.models import User
 from ..assignments.models import Assignment
+from ..assignments.services import log
 from ..assignments.views import current_folder
+from ..courses.models import Member, Role
+from ..deadlines.hooks import Entry
+from ..deadlines.prospects import admit
+from ..deadlines.schedules import schedule_of
 from ..refusal import Refusal
 from ..times import format_time
 from ..web.access import visit
-from ..web.site import site
+from ..web.site import reading, site
 from .models import Submission
 from .services import submit
 
 
 def may_upload(assignment: Assignment) -> bool:
-    """Staff may upload after the deadline, to try the assignment: their work has no grade."""
-    return visit().is_staff or not is_past_due(assignment, visit().arrived_at)
+    """For credit. Staff may upload at any time, to try the assignment: their work has no grade."""
+    if visit().is_staff:
+        return True
+    with reading() as session:
+        return not schedule_of(session, assignment, visit().user.id).has_closed(visit().arrived_at)
 
 
-def hand_in(assignment: Assignment, uploads: Sequence[tuple[str, bytes]]) -> Submission:
-    arrived_at = visit().arrived_at
-    if assignment.due_at and not may_upload(assignment):
-        due, arrived = (
-            format_time(each, assignment.course.time_zone, seconds=True)
-            for each in (assignment.due_at, arrived_at)
-        )
-        raise Refusal(
-            f"The deadline was {due}, and your upload arrived at {arrived}, so it was not "
-            "accepted. If you need more time, ask your instructor."
-        )
+def hand_in(
+    assignment: Assignment,
+    uploads: Sequence[tuple[str, bytes]],
+    *,
+    from_editor: bool = False,
+    no_credit: bool = False,
+    on_behalf_of: User | None = None,
+    as_of: datetime | None = None,
+) -> Submission:
+    """Raises Refusal. `no_credit` asks for a run after the close.
+
+    Staff may send a student's work, `as_of` an earlier time. It passes every limit, the close too,
+    and gets the bonus or penalties of its time and number.
+    """
+    author = on_behalf_of or visit().user
+    entry = Entry(assignment, author.id, as_of or visit().arrived_at, from_editor, no_credit)
+    if (on_behalf_of or as_of) and not visit().is_staff:
+        raise Refusal("Only the course's staff can submit for a student.")
+    if entry.arrived_at > visit().arrived_at:
+        raise Refusal("That time has not come yet. Give the time at which the work was finished.")
     if not uploads:
         raise Refusal("No files were sent. Choose your files, or a zip of them, and try again.")
     try:
         files = read_upload(uploads, current_folder(assignment))
     except RejectedUpload as rejection:
+        if not visit().is_staff:
+            with reading() as session:
+                admit(session, entry)  # Mending the upload would not help with these.
         raise Refusal(str(rejection)) from None
+
+    def check(session: Session) -> None:
+        current = session.get_one(Assignment, assignment.id)
+        if on_behalf_of:
+            _record_entry(session, current, on_behalf_of, entry.arrived_at)
+        elif not visit().is_staff:
+            admit(session, replace(entry, assignment=current))
+
     return submit(
         site().database,
         assignment_id=assignment.id,
-        user_id=visit().user.id,
+        user_id=author.id,
         uploads=uploads,
         files=files,
-        arrived_at=arrived_at,
+        arrived_at=entry.arrived_at,
+        no_credit=no_credit,
+        entered_by_id=visit().user.id if on_behalf_of else None,
+        admit=check,
     )
+
+
+def _record_entry(session: Session, assignment: Assignment, student: User, as_of: datetime) -> None:
+    member = select(Member).filter_by(
+        course_id=assignment.course_id, user_id=student.id, role=Role.STUDENT
+    )
+    if not session.scalar(member.where(visit().reaches(Member.user_id))):
+        raise Refusal(f"{student.name} is not one of your students in this course.")
+    time = format_time(as_of, assignment.course.time_zone)
+    change = f"submitted for {student.username}, as of {time}"
+    log(session, assignment, "grade", change, visit().user.id)

@@ -1,6 +1,6 @@
 """Handing work in, following it through the queue, and reading its result."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
@@ -37,11 +37,15 @@ def submit(
     uploads: Sequence[tuple[str, bytes]],
     files: Files,
     arrived_at: datetime,
+    no_credit: bool = False,
+    entered_by_id: int | None = None,
+    admit: Callable[[Session], None] | None = None,
 ) -> Submission:
     """Stores and queues a submission, and returns once it is on disk. Raises StorageError.
 
     `uploads` is what was sent, and `files` what `read_upload` made of it. A repeat of the team's
-    latest files within moments is a double click, and gives that same submission.
+    latest files within moments is a double click, and gives that same submission. Otherwise
+    `admit` runs in the write, and undoes it by raising.
     """
     sent, unpacked = blobs.pack_named(uploads), blobs.pack_files(files)
     if file := sqlite_path(database.engine.url):
@@ -57,9 +61,12 @@ def submit(
         if (
             latest
             and latest.files_digest == unpacked.digest
+            and latest.no_credit == no_credit
             and abs(arrived_at - latest.submitted_at) <= DOUBLE_CLICK
         ):
             return latest
+        if admit:
+            admit(session)
         blobs.put(session, sent, unpacked)
         submission = Submission(
             assignment_id=assignment_id,
@@ -70,6 +77,8 @@ def submit(
             upload_digest=sent.digest,
             files_digest=unpacked.digest,
             current_result=None,
+            no_credit=no_credit,
+            entered_by_id=entered_by_id,
         )
         session.add(submission)
         session.flush()

@@ -13,6 +13,7 @@ from .. import blobs
 from ..accounts.models import User
 from ..assignments.models import Assignment
 from ..assignments.views import assignment_page
+from ..deadlines.visibility import is_hidden
 from ..refusal import Refusal
 from ..web.access import MEMBERS, visit
 from ..web.paging import page_of
@@ -31,6 +32,9 @@ routes = Routes(
         Submission,
         lambda session, submission: session.get_one(Assignment, submission.assignment_id).course,
         lambda submission: select(TeamMember.user_id).filter_by(team_id=submission.team_id),
+        lambda session, submission, visit: is_hidden(
+            session, session.get_one(Assignment, submission.assignment_id), visit
+        ),
     )
 )
 routes.helper(may_upload)

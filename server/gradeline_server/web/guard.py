@@ -93,6 +93,10 @@ def _load_things(session: Session, visit: Visit) -> None:
             visit.role, visit.views_as_student = Role.STUDENT, True
         elif visit.role is Role.TA:
             visit.section_ids = sections.ids_of(session, course.id, visit.user.id)
+    for name, thing in visit.things.items():
+        hidden_from = features().things[name].hidden_from
+        if hidden_from and hidden_from(session, thing, visit):
+            abort(404)
     if visit.section_ids:
         _keep_to_sections(session, visit)
 

@@ -10,7 +10,7 @@ from sqlalchemy.orm import Session
 from werkzeug.routing import BaseConverter
 
 from ..courses.models import Course
-from .access import Rule
+from .access import Rule, Visit
 
 MAX_FORM_BYTES = 1_000_000
 MAX_ID = 999_999_999
@@ -38,6 +38,8 @@ class Thing(Generic[T]):
     course_of: Callable[[Session, T], Course | None]
     owners_of: Callable[[T], Select[int]] | None = None
     """The ids of those whose work it is. A TA who reaches none of them can't open it."""
+    hidden_from: Callable[[Session, T, Visit], bool] | None = None
+    """Whether a member of its course must find that it doesn't exist."""
 
 
 class Routes:
