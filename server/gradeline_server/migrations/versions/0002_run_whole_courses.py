@@ -1,0 +1,613 @@
+"""Run whole courses."""
+
+import sqlalchemy as sa
+from alembic import op
+
+revision = "0002"
+down_revision = "0001"
+
+
+def upgrade() -> None:
+    op.create_table(
+        "accommodations",
+        sa.Column("course_id", sa.Integer(), nullable=False),
+        sa.Column("user_id", sa.Integer(), nullable=False),
+        sa.Column("time_percent", sa.Integer(), nullable=False),
+        sa.Column("days", sa.Integer(), nullable=False),
+        sa.Column("attempts", sa.Integer(), nullable=False),
+        sa.Column("late_days", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["course_id"], ["courses.id"], name=op.f("fk_accommodations_course_id")
+        ),
+        sa.ForeignKeyConstraint(["user_id"], ["users.id"], name=op.f("fk_accommodations_user_id")),
+        sa.PrimaryKeyConstraint("course_id", "user_id", name=op.f("pk_accommodations")),
+    )
+    op.create_table(
+        "grade_schemes",
+        sa.Column("course_id", sa.Integer(), nullable=False),
+        sa.Column("scheme", sa.JSON(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["course_id"], ["courses.id"], name=op.f("fk_grade_schemes_course_id")
+        ),
+        sa.PrimaryKeyConstraint("course_id", name=op.f("pk_grade_schemes")),
+    )
+    op.create_table(
+        "allotments",
+        sa.Column("assignment_id", sa.Integer(), nullable=False),
+        sa.Column("student_id", sa.Integer(), nullable=False),
+        sa.Column("marker_id", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["assignment_id"], ["assignments.id"], name=op.f("fk_allotments_assignment_id")
+        ),
+        sa.ForeignKeyConstraint(["marker_id"], ["users.id"], name=op.f("fk_allotments_marker_id")),
+        sa.ForeignKeyConstraint(
+            ["student_id"], ["users.id"], name=op.f("fk_allotments_student_id")
+        ),
+        sa.PrimaryKeyConstraint("assignment_id", "student_id", name=op.f("pk_allotments")),
+    )
+    op.create_table(
+        "code_drafts",
+        sa.Column("assignment_id", sa.Integer(), nullable=False),
+        sa.Column("user_id", sa.Integer(), nullable=False),
+        sa.Column("texts", sa.JSON(), nullable=False),
+        sa.Column("stored", sa.JSON(), nullable=False),
+        sa.Column("revision", sa.Integer(), nullable=False),
+        sa.Column("writer", sa.String(length=40), nullable=False),
+        sa.Column("sequence", sa.Integer(), nullable=False),
+        sa.Column("saved_at", sa.DateTime(timezone=True), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["assignment_id"], ["assignments.id"], name=op.f("fk_code_drafts_assignment_id")
+        ),
+        sa.ForeignKeyConstraint(["user_id"], ["users.id"], name=op.f("fk_code_drafts_user_id")),
+        sa.PrimaryKeyConstraint("assignment_id", "user_id", name=op.f("pk_code_drafts")),
+    )
+    op.create_table(
+        "deadline_overrides",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("assignment_id", sa.Integer(), nullable=False),
+        sa.Column("section_id", sa.Integer(), nullable=True),
+        sa.Column("user_id", sa.Integer(), nullable=True),
+        sa.Column("opens_at", sa.DateTime(timezone=True), nullable=True),
+        sa.Column("due_at", sa.DateTime(timezone=True), nullable=True),
+        sa.Column("closes_at", sa.DateTime(timezone=True), nullable=True),
+        sa.Column("attempts", sa.Integer(), nullable=True),
+        sa.CheckConstraint(
+            "(section_id IS NULL) <> (user_id IS NULL)",
+            name=op.f("ck_deadline_overrides_one_subject"),
+        ),
+        sa.ForeignKeyConstraint(
+            ["assignment_id"], ["assignments.id"], name=op.f("fk_deadline_overrides_assignment_id")
+        ),
+        sa.ForeignKeyConstraint(
+            ["section_id"],
+            ["sections.id"],
+            name=op.f("fk_deadline_overrides_section_id"),
+            ondelete="CASCADE",
+        ),
+        sa.ForeignKeyConstraint(
+            ["user_id"], ["users.id"], name=op.f("fk_deadline_overrides_user_id")
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_deadline_overrides")),
+        sa.UniqueConstraint(
+            "assignment_id",
+            "section_id",
+            name=op.f("uq_deadline_overrides_assignment_id_section_id"),
+        ),
+        sa.UniqueConstraint(
+            "assignment_id", "user_id", name=op.f("uq_deadline_overrides_assignment_id_user_id")
+        ),
+    )
+    op.create_table(
+        "exam_starts",
+        sa.Column("assignment_id", sa.Integer(), nullable=False),
+        sa.Column("user_id", sa.Integer(), nullable=False),
+        sa.Column("started_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("address", sa.String(length=64), nullable=False),
+        sa.Column("added_minutes", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["assignment_id"], ["assignments.id"], name=op.f("fk_exam_starts_assignment_id")
+        ),
+        sa.ForeignKeyConstraint(["user_id"], ["users.id"], name=op.f("fk_exam_starts_user_id")),
+        sa.PrimaryKeyConstraint("assignment_id", "user_id", name=op.f("pk_exam_starts")),
+    )
+    op.create_table(
+        "exams",
+        sa.Column("assignment_id", sa.Integer(), nullable=False),
+        sa.Column("address_ranges", sa.JSON(), nullable=False),
+        sa.Column("time_limit_minutes", sa.Integer(), nullable=True),
+        sa.Column("editor_only", sa.Boolean(), nullable=False),
+        sa.Column("no_paste", sa.Boolean(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["assignment_id"], ["assignments.id"], name=op.f("fk_exams_assignment_id")
+        ),
+        sa.PrimaryKeyConstraint("assignment_id", name=op.f("pk_exams")),
+    )
+    op.create_table(
+        "kept_drafts",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("assignment_id", sa.Integer(), nullable=False),
+        sa.Column("user_id", sa.Integer(), nullable=False),
+        sa.Column("texts", sa.JSON(), nullable=False),
+        sa.Column("stored", sa.JSON(), nullable=False),
+        sa.Column("reason", sa.Text(), nullable=False),
+        sa.Column("saved_at", sa.DateTime(timezone=True), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["assignment_id"], ["assignments.id"], name=op.f("fk_kept_drafts_assignment_id")
+        ),
+        sa.ForeignKeyConstraint(["user_id"], ["users.id"], name=op.f("fk_kept_drafts_user_id")),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_kept_drafts")),
+        sqlite_autoincrement=True,
+    )
+    with op.batch_alter_table("kept_drafts", schema=None) as batch_op:
+        batch_op.create_index(
+            batch_op.f("ix_kept_drafts_assignment_id_user_id"),
+            ["assignment_id", "user_id"],
+            unique=False,
+        )
+
+    op.create_table(
+        "labels",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("assignment_id", sa.Integer(), nullable=False),
+        sa.Column("text", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["assignment_id"], ["assignments.id"], name=op.f("fk_labels_assignment_id")
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_labels")),
+        sa.UniqueConstraint("assignment_id", "text", name=op.f("uq_labels_assignment_id_text")),
+    )
+    op.create_table(
+        "marking_settings",
+        sa.Column("assignment_id", sa.Integer(), nullable=False),
+        sa.Column("blind", sa.Boolean(), nullable=False),
+        sa.Column("rubric_file", sa.JSON(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["assignment_id"], ["assignments.id"], name=op.f("fk_marking_settings_assignment_id")
+        ),
+        sa.PrimaryKeyConstraint("assignment_id", name=op.f("pk_marking_settings")),
+    )
+    op.create_table(
+        "model_runs",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("assignment_id", sa.Integer(), nullable=False),
+        sa.Column("user_id", sa.Integer(), nullable=False),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("finished", sa.Boolean(), nullable=False),
+        sa.Column("input", sa.Text(), nullable=False),
+        sa.Column("arguments", sa.Text(), nullable=False),
+        sa.Column("output", sa.Text(), nullable=False),
+        sa.Column("remark", sa.Text(), nullable=False),
+        sa.Column("fault", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["assignment_id"], ["assignments.id"], name=op.f("fk_model_runs_assignment_id")
+        ),
+        sa.ForeignKeyConstraint(["user_id"], ["users.id"], name=op.f("fk_model_runs_user_id")),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_model_runs")),
+        sqlite_autoincrement=True,
+    )
+    with op.batch_alter_table("model_runs", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_model_runs_created_at"), ["created_at"], unique=False)
+        batch_op.create_index(
+            batch_op.f("ix_model_runs_user_id_assignment_id"),
+            ["user_id", "assignment_id"],
+            unique=False,
+        )
+
+    op.create_table(
+        "practice_runs",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("assignment_id", sa.Integer(), nullable=False),
+        sa.Column("user_id", sa.Integer(), nullable=False),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("finished", sa.Boolean(), nullable=False),
+        sa.Column("zipped_files", sa.LargeBinary(), nullable=True),
+        sa.Column("result_json", sa.Text(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["assignment_id"], ["assignments.id"], name=op.f("fk_practice_runs_assignment_id")
+        ),
+        sa.ForeignKeyConstraint(["user_id"], ["users.id"], name=op.f("fk_practice_runs_user_id")),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_practice_runs")),
+        sqlite_autoincrement=True,
+    )
+    with op.batch_alter_table("practice_runs", schema=None) as batch_op:
+        batch_op.create_index(
+            batch_op.f("ix_practice_runs_created_at"), ["created_at"], unique=False
+        )
+        batch_op.create_index(
+            batch_op.f("ix_practice_runs_user_id_assignment_id"),
+            ["user_id", "assignment_id"],
+            unique=False,
+        )
+
+    op.create_table(
+        "releases",
+        sa.Column("assignment_id", sa.Integer(), nullable=False),
+        sa.Column("user_id", sa.Integer(), nullable=False),
+        sa.Column("released_at", sa.DateTime(timezone=True), nullable=True),
+        sa.Column("mailed_about", sa.JSON(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["assignment_id"], ["assignments.id"], name=op.f("fk_releases_assignment_id")
+        ),
+        sa.ForeignKeyConstraint(["user_id"], ["users.id"], name=op.f("fk_releases_user_id")),
+        sa.PrimaryKeyConstraint("assignment_id", "user_id", name=op.f("pk_releases")),
+    )
+    op.create_table(
+        "rubric_categories",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("assignment_id", sa.Integer(), nullable=False),
+        sa.Column("title", sa.Text(), nullable=False),
+        sa.Column("cap", sa.Double(), nullable=True),
+        sa.Column("title_in_file", sa.Text(), nullable=True),
+        sa.Column("revision", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["assignment_id"], ["assignments.id"], name=op.f("fk_rubric_categories_assignment_id")
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_rubric_categories")),
+    )
+    with op.batch_alter_table("rubric_categories", schema=None) as batch_op:
+        batch_op.create_index(
+            batch_op.f("ix_rubric_categories_assignment_id"), ["assignment_id"], unique=False
+        )
+
+    op.create_table(
+        "rulings",
+        sa.Column("assignment_id", sa.Integer(), nullable=False),
+        sa.Column("user_id", sa.Integer(), nullable=False),
+        sa.Column(
+            "kind",
+            sa.Enum(
+                "ADJUSTMENT", "OVERRIDE", "EXCUSE", name="rulingkind", native_enum=False, length=20
+            ),
+            nullable=False,
+        ),
+        sa.Column("points", sa.Double(), nullable=False),
+        sa.Column("is_bonus", sa.Boolean(), nullable=False),
+        sa.Column("reason", sa.Text(), nullable=False),
+        sa.Column("author_id", sa.Integer(), nullable=False),
+        sa.Column("made_at", sa.DateTime(timezone=True), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["assignment_id"], ["assignments.id"], name=op.f("fk_rulings_assignment_id")
+        ),
+        sa.ForeignKeyConstraint(["author_id"], ["users.id"], name=op.f("fk_rulings_author_id")),
+        sa.ForeignKeyConstraint(["user_id"], ["users.id"], name=op.f("fk_rulings_user_id")),
+        sa.PrimaryKeyConstraint("assignment_id", "user_id", "kind", name=op.f("pk_rulings")),
+    )
+    op.create_table(
+        "team_invitations",
+        sa.Column("assignment_id", sa.Integer(), nullable=False),
+        sa.Column("invited_id", sa.Integer(), nullable=False),
+        sa.Column("sender_id", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["assignment_id"], ["assignments.id"], name=op.f("fk_team_invitations_assignment_id")
+        ),
+        sa.ForeignKeyConstraint(
+            ["invited_id"], ["users.id"], name=op.f("fk_team_invitations_invited_id")
+        ),
+        sa.ForeignKeyConstraint(
+            ["sender_id"], ["users.id"], name=op.f("fk_team_invitations_sender_id")
+        ),
+        sa.PrimaryKeyConstraint(
+            "assignment_id", "invited_id", "sender_id", name=op.f("pk_team_invitations")
+        ),
+    )
+    with op.batch_alter_table("team_invitations", schema=None) as batch_op:
+        batch_op.create_index(
+            batch_op.f("ix_team_invitations_invited_id"), ["invited_id"], unique=False
+        )
+
+    op.create_table(
+        "team_rules",
+        sa.Column("assignment_id", sa.Integer(), nullable=False),
+        sa.Column(
+            "formed_by",
+            sa.Enum("STAFF", "STUDENTS", name="forming", native_enum=False, length=20),
+            nullable=False,
+        ),
+        sa.Column("max_size", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["assignment_id"], ["assignments.id"], name=op.f("fk_team_rules_assignment_id")
+        ),
+        sa.PrimaryKeyConstraint("assignment_id", name=op.f("pk_team_rules")),
+    )
+    op.create_table(
+        "regrades",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("assignment_id", sa.Integer(), nullable=False),
+        sa.Column("version_id", sa.Integer(), nullable=False),
+        sa.Column(
+            "state",
+            sa.Enum(
+                "PREVIEW",
+                "APPLIED",
+                "DISCARDED",
+                "UNDONE",
+                name="state",
+                native_enum=False,
+                length=20,
+            ),
+            nullable=False,
+        ),
+        sa.Column("note", sa.Text(), nullable=False),
+        sa.Column("starter_id", sa.Integer(), nullable=False),
+        sa.Column("started_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("submission_count", sa.Integer(), nullable=False),
+        sa.Column("compared_at", sa.DateTime(timezone=True), nullable=True),
+        sa.Column("comparison_failure", sa.Text(), nullable=True),
+        sa.Column("tests", sa.JSON(), nullable=False),
+        sa.Column("decider_id", sa.Integer(), nullable=True),
+        sa.Column("decided_at", sa.DateTime(timezone=True), nullable=True),
+        sa.Column("never_lowers", sa.Boolean(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["assignment_id"], ["assignments.id"], name=op.f("fk_regrades_assignment_id")
+        ),
+        sa.ForeignKeyConstraint(["decider_id"], ["users.id"], name=op.f("fk_regrades_decider_id")),
+        sa.ForeignKeyConstraint(["starter_id"], ["users.id"], name=op.f("fk_regrades_starter_id")),
+        sa.ForeignKeyConstraint(
+            ["version_id"], ["assignment_versions.id"], name=op.f("fk_regrades_version_id")
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_regrades")),
+    )
+    with op.batch_alter_table("regrades", schema=None) as batch_op:
+        batch_op.create_index(
+            batch_op.f("ix_regrades_assignment_id"), ["assignment_id"], unique=False
+        )
+
+    op.create_table(
+        "rubric_items",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("category_id", sa.Integer(), nullable=False),
+        sa.Column("title", sa.Text(), nullable=False),
+        sa.Column("points", sa.Double(), nullable=False),
+        sa.Column("description", sa.Text(), nullable=False),
+        sa.Column("title_in_file", sa.Text(), nullable=True),
+        sa.Column("revision", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["category_id"], ["rubric_categories.id"], name=op.f("fk_rubric_items_category_id")
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_rubric_items")),
+    )
+    with op.batch_alter_table("rubric_items", schema=None) as batch_op:
+        batch_op.create_index(
+            batch_op.f("ix_rubric_items_category_id"), ["category_id"], unique=False
+        )
+
+    op.create_table(
+        "presences",
+        sa.Column("assignment_id", sa.Integer(), nullable=False),
+        sa.Column("user_id", sa.Integer(), nullable=False),
+        sa.Column("submission_id", sa.Integer(), nullable=False),
+        sa.Column("seen_at", sa.DateTime(timezone=True), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["assignment_id"], ["assignments.id"], name=op.f("fk_presences_assignment_id")
+        ),
+        sa.ForeignKeyConstraint(
+            ["submission_id"], ["submissions.id"], name=op.f("fk_presences_submission_id")
+        ),
+        sa.ForeignKeyConstraint(["user_id"], ["users.id"], name=op.f("fk_presences_user_id")),
+        sa.PrimaryKeyConstraint(
+            "assignment_id", "user_id", "submission_id", name=op.f("pk_presences")
+        ),
+    )
+    op.create_table(
+        "regrade_changes",
+        sa.Column("regrade_id", sa.Integer(), nullable=False),
+        sa.Column("user_id", sa.Integer(), nullable=False),
+        sa.Column("before", sa.Double(), nullable=True),
+        sa.Column("after", sa.Double(), nullable=True),
+        sa.Column("max_before", sa.Double(), nullable=False),
+        sa.Column("max_after", sa.Double(), nullable=False),
+        sa.Column("gain", sa.Double(), nullable=False),
+        sa.Column("submission_id", sa.Integer(), nullable=True),
+        sa.Column("remark", sa.Text(), nullable=False),
+        sa.Column("lowers_others", sa.Boolean(), nullable=False),
+        sa.Column("now_passed", sa.Text(), nullable=False),
+        sa.Column("now_failed", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["regrade_id"], ["regrades.id"], name=op.f("fk_regrade_changes_regrade_id")
+        ),
+        sa.ForeignKeyConstraint(
+            ["submission_id"], ["submissions.id"], name=op.f("fk_regrade_changes_submission_id")
+        ),
+        sa.ForeignKeyConstraint(["user_id"], ["users.id"], name=op.f("fk_regrade_changes_user_id")),
+        sa.PrimaryKeyConstraint("regrade_id", "user_id", name=op.f("pk_regrade_changes")),
+    )
+    op.create_table(
+        "renderings",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("submission_id", sa.Integer(), nullable=False),
+        sa.Column("blind", sa.Boolean(), nullable=False),
+        sa.Column("documents", sa.JSON(none_as_null=True), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["submission_id"], ["submissions.id"], name=op.f("fk_renderings_submission_id")
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_renderings")),
+        sa.UniqueConstraint(
+            "submission_id", "blind", name=op.f("uq_renderings_submission_id_blind")
+        ),
+    )
+    op.create_table(
+        "solo_submissions",
+        sa.Column("submission_id", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["submission_id"], ["submissions.id"], name=op.f("fk_solo_submissions_submission_id")
+        ),
+        sa.PrimaryKeyConstraint("submission_id", name=op.f("pk_solo_submissions")),
+    )
+    op.create_table(
+        "regrade_items",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("regrade_id", sa.Integer(), nullable=False),
+        sa.Column("submission_id", sa.Integer(), nullable=False),
+        sa.Column(
+            "outcome",
+            sa.Enum(
+                "WAITING",
+                "READY",
+                "FAILED",
+                "APPLIED",
+                "KEPT",
+                name="outcome",
+                native_enum=False,
+                length=20,
+            ),
+            nullable=False,
+        ),
+        sa.Column("new_result_id", sa.Integer(), nullable=True),
+        sa.Column("failure", sa.Text(), nullable=True),
+        sa.Column("old_result_id", sa.Integer(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["new_result_id"], ["results.id"], name=op.f("fk_regrade_items_new_result_id")
+        ),
+        sa.ForeignKeyConstraint(
+            ["old_result_id"], ["results.id"], name=op.f("fk_regrade_items_old_result_id")
+        ),
+        sa.ForeignKeyConstraint(
+            ["regrade_id"], ["regrades.id"], name=op.f("fk_regrade_items_regrade_id")
+        ),
+        sa.ForeignKeyConstraint(
+            ["submission_id"], ["submissions.id"], name=op.f("fk_regrade_items_submission_id")
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_regrade_items")),
+        sa.UniqueConstraint(
+            "regrade_id", "submission_id", name=op.f("uq_regrade_items_regrade_id_submission_id")
+        ),
+    )
+    with op.batch_alter_table("regrade_items", schema=None) as batch_op:
+        batch_op.create_index(
+            batch_op.f("ix_regrade_items_regrade_id_outcome"),
+            ["regrade_id", "outcome"],
+            unique=False,
+        )
+
+    op.create_table(
+        "result_facts",
+        sa.Column("result_id", sa.Integer(), nullable=False),
+        sa.Column("share", sa.Double(), nullable=True),
+        sa.Column("passed", sa.Text(), nullable=False),
+        sa.Column("failed", sa.Text(), nullable=False),
+        sa.Column("compile_errors", sa.Text(), nullable=False),
+        sa.Column("findings", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["result_id"], ["results.id"], name=op.f("fk_result_facts_result_id")
+        ),
+        sa.PrimaryKeyConstraint("result_id", name=op.f("pk_result_facts")),
+    )
+    op.create_table(
+        "sheets",
+        sa.Column("submission_id", sa.Integer(), nullable=False),
+        sa.Column("assignment_id", sa.Integer(), nullable=False),
+        sa.Column("team_id", sa.Integer(), nullable=False),
+        sa.Column("revision", sa.Integer(), nullable=False),
+        sa.Column("changed_at", sa.DateTime(timezone=True), nullable=True),
+        sa.Column("caught_up_to", sa.DateTime(timezone=True), nullable=True),
+        sa.Column("finished_at", sa.DateTime(timezone=True), nullable=True),
+        sa.Column("finisher_id", sa.Integer(), nullable=True),
+        sa.Column("released_at", sa.DateTime(timezone=True), nullable=True),
+        sa.Column("seen_files", sa.JSON(), nullable=False),
+        sa.Column("waived_result_id", sa.Integer(), nullable=True),
+        sa.Column("waived_points", sa.Double(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["assignment_id"], ["assignments.id"], name=op.f("fk_sheets_assignment_id")
+        ),
+        sa.ForeignKeyConstraint(["finisher_id"], ["users.id"], name=op.f("fk_sheets_finisher_id")),
+        sa.ForeignKeyConstraint(
+            ["submission_id"], ["submissions.id"], name=op.f("fk_sheets_submission_id")
+        ),
+        sa.ForeignKeyConstraint(["team_id"], ["teams.id"], name=op.f("fk_sheets_team_id")),
+        sa.ForeignKeyConstraint(
+            ["waived_result_id"], ["results.id"], name=op.f("fk_sheets_waived_result_id")
+        ),
+        sa.PrimaryKeyConstraint("submission_id", name=op.f("pk_sheets")),
+    )
+    with op.batch_alter_table("sheets", schema=None) as batch_op:
+        batch_op.create_index(
+            batch_op.f("ix_sheets_assignment_id"), ["assignment_id"], unique=False
+        )
+        batch_op.create_index(batch_op.f("ix_sheets_team_id"), ["team_id"], unique=False)
+
+    op.create_table(
+        "marks",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("submission_id", sa.Integer(), nullable=False),
+        sa.Column("assignment_id", sa.Integer(), nullable=False),
+        sa.Column(
+            "kind",
+            sa.Enum(
+                "COMMENT",
+                "SUGGESTION",
+                "DEDUCTION",
+                "CREDIT",
+                "ITEM",
+                "WAIVER",
+                name="kind",
+                native_enum=False,
+                length=20,
+            ),
+            nullable=False,
+        ),
+        sa.Column("text", sa.Text(), nullable=False),
+        sa.Column("replacement", sa.Text(), nullable=False),
+        sa.Column("points", sa.Double(), nullable=False),
+        sa.Column("item_id", sa.Integer(), nullable=True),
+        sa.Column("category_id", sa.Integer(), nullable=True),
+        sa.Column("finding", sa.JSON(none_as_null=True), nullable=True),
+        sa.Column("file", sa.Text(), nullable=False),
+        sa.Column("first_line", sa.Integer(), nullable=True),
+        sa.Column("last_line", sa.Integer(), nullable=True),
+        sa.Column("page", sa.Integer(), nullable=True),
+        sa.Column("x_percent", sa.Double(), nullable=True),
+        sa.Column("y_percent", sa.Double(), nullable=True),
+        sa.Column("origin_id", sa.Integer(), nullable=True),
+        sa.Column("carried_from", sa.Integer(), nullable=True),
+        sa.Column("set_aside", sa.Boolean(), nullable=False),
+        sa.Column("old_code", sa.Text(), nullable=False),
+        sa.Column("author_id", sa.Integer(), nullable=False),
+        sa.Column("changed_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("deleted", sa.Boolean(), nullable=False),
+        sa.Column("revision", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["assignment_id"], ["assignments.id"], name=op.f("fk_marks_assignment_id")
+        ),
+        sa.ForeignKeyConstraint(["author_id"], ["users.id"], name=op.f("fk_marks_author_id")),
+        sa.ForeignKeyConstraint(
+            ["category_id"], ["rubric_categories.id"], name=op.f("fk_marks_category_id")
+        ),
+        sa.ForeignKeyConstraint(["item_id"], ["rubric_items.id"], name=op.f("fk_marks_item_id")),
+        sa.ForeignKeyConstraint(["origin_id"], ["marks.id"], name=op.f("fk_marks_origin_id")),
+        sa.ForeignKeyConstraint(
+            ["submission_id"], ["sheets.submission_id"], name=op.f("fk_marks_submission_id")
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_marks")),
+    )
+    with op.batch_alter_table("marks", schema=None) as batch_op:
+        batch_op.create_index(
+            batch_op.f("ix_marks_assignment_id_kind"), ["assignment_id", "kind"], unique=False
+        )
+        batch_op.create_index(batch_op.f("ix_marks_category_id"), ["category_id"], unique=False)
+        batch_op.create_index(batch_op.f("ix_marks_item_id"), ["item_id"], unique=False)
+        batch_op.create_index(batch_op.f("ix_marks_submission_id"), ["submission_id"], unique=False)
+
+    with op.batch_alter_table("assignments", schema=None) as batch_op:
+        batch_op.add_column(sa.Column("opens_at", sa.DateTime(timezone=True), nullable=True))
+        batch_op.add_column(sa.Column("closes_at", sa.DateTime(timezone=True), nullable=True))
+        batch_op.add_column(sa.Column("policy_json", sa.Text(), nullable=True))
+
+    with op.batch_alter_table("courses", schema=None) as batch_op:
+        batch_op.add_column(
+            sa.Column("late_days", sa.Integer(), server_default="0", nullable=False)
+        )
+
+    with op.batch_alter_table("submissions", schema=None) as batch_op:
+        batch_op.add_column(
+            sa.Column("no_credit", sa.Boolean(), server_default=sa.text("0"), nullable=False)
+        )
+        batch_op.add_column(sa.Column("entered_by_id", sa.Integer(), nullable=True))
+        batch_op.add_column(sa.Column("chosen_at", sa.DateTime(timezone=True), nullable=True))
+        batch_op.create_index(
+            batch_op.f("ix_submissions_assignment_id_submitted_at_team_id"),
+            ["assignment_id", "submitted_at", "team_id"],
+            unique=False,
+        )
+        batch_op.create_foreign_key(
+            batch_op.f("fk_submissions_entered_by_id"), "users", ["entered_by_id"], ["id"]
+        )
