@@ -122,6 +122,8 @@ class Chain:
                 raise GraderError(CANCELLED)
             outcome = step.plugin.perform(action, step.use, step.options, host) or NOT_RUN
         turn.publications = host.publications
+        if variant := host.variant():
+            outcome = variant.outcome(outcome)
         return outcome if outcome.ran else outcome.model_copy(update={"fraction": 0.0})
 
     def _blame(self, index: int, failure: ToolFailure) -> Outcome:

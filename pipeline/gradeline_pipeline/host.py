@@ -14,6 +14,7 @@ from gradeline_sdk import (
     GraderError,
     Process,
     Project,
+    Variant,
     under,
 )
 
@@ -70,11 +71,20 @@ class StepHost:
     def scope(self) -> str:
         return f"{self._step.plugin.digest}-{self._assignment.digest}"
 
+    def variant(self) -> Variant | None:
+        """What an earlier step put in the submission's place, if any did."""
+        found = self._published(Variant.__name__)
+        return Variant.model_validate_json(found) if found else None
+
     def project(self) -> Project:
+        if variant := self.variant():
+            return variant.project
         # A copy, so that a step that changes its dictionaries changes no other step's.
         return self._project.model_copy(deep=True)
 
     def model(self) -> Project | None:
+        if found := self._published_for_model(Variant.__name__):
+            return Variant.model_validate_json(found).project
         solution = self._assignment.solution
         return None if solution is None else self._assignment.project(solution)
 

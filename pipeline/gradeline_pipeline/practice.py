@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from gradeline_sdk import Factor, Programs, Visibility, under
+from gradeline_sdk import Factor, Programs, Variant, Visibility, under
 
 from .assignments.assignment import Assignment, ChainStep
 
@@ -40,7 +40,7 @@ def _part(assignment: Assignment, is_wanted: Callable[[ChainStep], bool]) -> Ass
     for step in reversed(assignment.steps):
         if is_wanted(step) or needed.intersection(step.description.publishes):
             kept.insert(0, step)
-            needed.update(step.description.needs)
+            needed.update(step.description.needs, [Variant.__name__])
     if not kept:
         return None
     points = assignment.points if any(step.factor for step in kept) else None

@@ -67,7 +67,7 @@ class Built:
         program, project = self._ready(program), self.host.project()
         command = limited(program.command, program, self.memory_mb)
         changes = {"argv": (*command.argv, *arguments), "env": TERMINAL_VARIABLES | command.env}
-        files = project.own | project.provided | project.data | program.files
+        files = project.unconcealed | project.provided | project.data | program.files
         return self.host.open_terminal(
             command.model_copy(update=changes), files, program.executable, budget, size
         )

@@ -70,7 +70,7 @@ class Runs:
         budget: Budget,
     ) -> Completed:
         """`collect` has the paths that it should write, so the upload's own copies are left out."""
-        own = {path: data for path, data in self._project.own.items() if path not in collect}
+        own = {path: it for path, it in self._project.unconcealed.items() if path not in collect}
         laid = {**own, **self._project.provided, **self._project.data}
         laid |= {**self._program.files, **files}
         patterns = [glob.escape(path) for path in collect]

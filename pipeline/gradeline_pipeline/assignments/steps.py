@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from gradeline_sdk import Visibility
+from gradeline_sdk import Variant, Visibility
 
 from ..plugins.catalog import Catalog
 from ..settings import SettingsError, keys_of, suggest, validate
@@ -48,7 +48,7 @@ def _read_step(table: dict[str, Any], where: str, catalog: Catalog) -> ChainStep
         use=keys.use,
         title=keys.title or plugin.steps[keys.use].title,
         points=keys.points,
-        required=keys.required,
+        required=keys.required or Variant.__name__ in plugin.steps[keys.use].publishes,
         practice=keys.practice,
         options=options,
         visibility=Visibility(str(visibility))
