@@ -13,6 +13,7 @@ import psutil
 from .figures import Figure, spread
 from .server import Server, gradeline, running_server
 from .trial import Trial
+from .workload import write, zipped
 
 CORES = len(os.sched_getaffinity(0))
 
@@ -104,6 +105,31 @@ def cold(trial: Trial, sizes: Sizes) -> list[Figure]:
     return spread("`gradeline grade`, cold", own_ms[1:], baseline_ms[1:])
 
 
+def whole_class(trial: Trial, sizes: Sizes) -> list[Figure]:
+    """One command, from Canvas's download to its gradebook. The baseline checks a few verdicts."""
+    entries = {str(1000 + number): trial.new_entry() for number in range(sizes.count)}
+    folder = trial.assignment_folder.parent
+    files = {f"student{id}_{id}_9{id}_work.zip": entry.archive for id, entry in entries.items()}
+    rows = "".join(["Student,ID,Lab (1)\n", *(f"Student {id},{id},\n" for id in entries)])
+    write({"class.zip": zipped(files), "grades.csv": rows.encode()}, folder)
+    gradeline("grade", trial.assignment_folder, trial.new_entry().folder / "submission")
+    wall_ms: list[float] = []
+    cpu_ms: list[float] = []
+    with machine_cpu(cpu_ms), timed(wall_ms):
+        gradeline(
+            *("grade", trial.assignment_folder, "--from-lms", folder / "class.zip"),
+            *("--gradebook", folder / "grades.csv", "--column", "Lab"),
+        )
+    lines = (folder / "class-graded/results.jsonl").read_text().splitlines()
+    for report in map(json.loads, lines[-2:]):
+        trial.baseline.grade((entry := entries[report["student"]["id"]]).folder)
+        trial.check(entry, report)
+    return [
+        Figure(f"`--from-lms` with {sizes.count} students", "ms", wall_ms[0]),
+        Figure("CPU time for each of those", "ms", cpu_ms[0] / sizes.count),
+    ]
+
+
 def start_up(sizes: Sizes) -> list[Figure]:
     own_ms: list[float] = []
     for _ in range(1 + sizes.runs):
@@ -124,5 +150,5 @@ def _warm_up(server: Server, trial: Trial, sizes: Sizes) -> int:
 
 
 MEASURES: dict[str, Callable[[Trial, Sizes], list[Figure]]] = {
-    measure.__name__: measure for measure in (warm, sustained, cold)
+    measure.__name__: measure for measure in (warm, sustained, cold, whole_class)
 }

@@ -2,17 +2,20 @@
 
 import sys
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
+
+if TYPE_CHECKING:
+    from gradeline_pipeline import Assignment
 
 
 @click.command("grade", short_help="Grade submissions on this machine, with no server.")
 @click.argument("assignment", type=click.Path(exists=True, path_type=Path))
 @click.argument(
     "submissions",
-    metavar="SUBMISSION...",
+    metavar="[SUBMISSION]...",
     nargs=-1,
-    required=True,
     # One student's unreadable file is that student's rejection, and must not stop the class.
     type=click.Path(exists=True, readable=False),
 )
@@ -38,6 +41,24 @@ import click
     type=click.IntRange(min=1),
     help="How many to grade at once.  [default: by the number of cores]",
 )
+@click.option(
+    "--from-lms",
+    "download",
+    metavar="ZIP",
+    type=click.Path(exists=True, path_type=Path),
+    help="Grade a class's download from Canvas, Moodle, Blackboard, Brightspace or Gradescope.",
+)
+@click.option(
+    "--gradebook",
+    metavar="FILE",
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    help="With --from-lms: fill in a copy of the LMS's gradebook, as NAME-graded.EXT.",
+)
+@click.option(
+    "--column",
+    metavar="HEADING",
+    help="The gradebook's column to fill.  [default: the assignment's title]",
+)
 def command(
     assignment: Path,
     submissions: tuple[str, ...],
@@ -45,6 +66,9 @@ def command(
     view: str,
     html_folder: Path | None,
     jobs: int | None,
+    download: Path | None,
+    gradebook: Path | None,
+    column: str | None,
 ) -> None:
     """Grade each SUBMISSION (a folder, an archive or a file) by ASSIGNMENT (a folder or a zip).
 
@@ -53,8 +77,19 @@ def command(
     The exit status is 0 if all were graded, 1 if any was not, and 2 for a wrong call or an invalid
     assignment.
     """
-    from .grade_output import Output
+    if bool(submissions) == bool(download):
+        raise click.UsageError("Give either a SUBMISSION or --from-lms.")
+    if (gradebook and not download) or (column and not gradebook):
+        raise click.UsageError("--gradebook needs --from-lms, and --column needs --gradebook.")
+
+    from .grade_batch import Batch, Paths
     from .grade_run import run
 
-    output = Output(submissions, as_json, view == "staff", html_folder)
-    sys.exit(run(assignment, submissions, output, jobs))
+    def batch_for(assignment: "Assignment") -> Batch:
+        if not download:
+            return Paths(assignment, submissions, html_folder)
+        from .grade_class import WholeClass
+
+        return WholeClass(assignment, download, html_folder, gradebook, column)
+
+    sys.exit(run(assignment, batch_for, as_json=as_json, staff=view == "staff", jobs=jobs))

@@ -38,19 +38,19 @@ def page_names(names: Sequence[str]) -> list[str]:
 class ReportFolder:
     """Checks before any grading that the reports can be written, and would replace only reports."""
 
-    def __init__(self, folder: Path, names: Sequence[str]) -> None:
+    def __init__(self, folder: Path, names: Sequence[str], *, indexed: bool) -> None:
         self.folder, self.names = folder, names
         self.pages = page_names(names)
-        self.front_page = folder / (INDEX if len(names) > 1 else self.pages[0])
+        self.front_page = folder / (INDEX if indexed else self.pages[0])
         try:
             folder.mkdir(parents=True, exist_ok=True)
             for path in (self.front_page, *(folder / page for page in self.pages)):
                 if path.exists() and not _is_report(path):
-                    raise _refusal(f"{path} is not a report, and would be overwritten")
+                    raise refusal(f"{path} is not a report, and would be overwritten")
         except OSError as error:
-            raise _refusal(f"{error.filename}: {error.strerror}") from error
+            raise refusal(f"{error.filename}: {error.strerror}") from error
         if not os.access(folder, os.W_OK):
-            raise _refusal(f"{folder} can't be written to")
+            raise refusal(f"{folder} can't be written to")
 
     def write_report(self, index: int, report: Report) -> str:
         """Returns the name of its file."""
@@ -59,7 +59,7 @@ class ReportFolder:
 
     def finish(self, scores: ScoreTable) -> Path:
         """Returns the page to open first."""
-        if len(self.pages) > 1:
+        if self.front_page.name == INDEX:
             self._write(INDEX, to_index(scores))
         return self.front_page
 
@@ -76,5 +76,5 @@ def _is_report(path: Path) -> bool:
     return not start or PAGE_SIGNATURE.encode() in start
 
 
-def _refusal(cause: str) -> click.BadParameter:
+def refusal(cause: str) -> click.BadParameter:
     return click.BadParameter(printable(f"{cause}. Choose another folder."), param_hint="--html")

@@ -1,14 +1,15 @@
 """Grades submissions side by side, each job with a grader of its own."""
 
 import os
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from pathlib import Path
 from queue import SimpleQueue
 from threading import Timer
 
-from gradeline_pipeline import Assignment, Grader, RejectedUpload, read_path, read_upload
+from gradeline_pipeline import Assignment, Grader, RejectedUpload
 from gradeline_sdk import GraderError, Result
+
+from .grade_batch import Batch
 
 PATIENCE_SECONDS = 2
 CORES_PER_JOB = 2
@@ -23,22 +24,21 @@ def default_jobs(submissions: int) -> int:
 
 
 @contextmanager
-def grading(
-    assignment: Assignment, paths: Sequence[str], jobs: int, progress: Callable[[str], None]
-) -> Iterator[Iterator[Result]]:
-    """Starts at once, and gives the results in the order of the paths, each as soon as it can."""
-    jobs = min(jobs, len(paths))
+def grading(batch: Batch, jobs: int, progress: Callable[[str], None]) -> Iterator[Iterator[Result]]:
+    """Starts at once, and gives the results in the batch's order, each as soon as it can."""
+    count = len(batch.given)
+    jobs = min(jobs, count)
     idle: SimpleQueue[Grader] = SimpleQueue()
     with ExitStack() as stack:
         for _ in range(jobs):
             grader = stack.enter_context(Grader(progress))
-            _prepare(grader, assignment, progress)
+            _prepare(grader, batch.assignment, progress)
             idle.put(grader)
 
         def grade(index: int) -> Result:
             grader = idle.get()
             try:
-                return _grade(grader, assignment, Path(paths[index]), index + jobs < len(paths))
+                return _grade(grader, batch, index, index + jobs < count)
             finally:
                 idle.put(grader)
 
@@ -46,7 +46,7 @@ def grading(
         from multiprocessing.pool import ThreadPool
 
         # Leaving this pool drops its queue and waits for no thread, so Ctrl-C is prompt.
-        yield stack.enter_context(ThreadPool(jobs)).imap(grade, range(len(paths)))
+        yield stack.enter_context(ThreadPool(jobs)).imap(grade, range(count))
 
 
 def _prepare(grader: Grader, assignment: Assignment, progress: Callable[[str], None]) -> None:
@@ -60,9 +60,10 @@ def _prepare(grader: Grader, assignment: Assignment, progress: Callable[[str], N
         notice.cancel()
 
 
-def _grade(grader: Grader, assignment: Assignment, path: Path, more_follow: bool) -> Result:
+def _grade(grader: Grader, batch: Batch, index: int, more_follow: bool) -> Result:
+    assignment = batch.assignment
     try:
-        files = read_upload(read_path(path, assignment.expected.ignored), assignment)
+        files = batch.files(index)
     except RejectedUpload as rejection:
         return Result(
             status="rejected",
@@ -70,4 +71,4 @@ def _grade(grader: Grader, assignment: Assignment, path: Path, more_follow: bool
             title=assignment.title,
             max_score=assignment.max_score,
         )
-    return grader.grade(assignment, files, replenish=more_follow)
+    return batch.result(files, lambda: grader.grade(assignment, files, replenish=more_follow))

@@ -3,27 +3,25 @@
 import io
 import json
 import sys
-from collections.abc import Sequence
-from pathlib import Path
+from functools import cache
 
 from gradeline_feedback import Reader, Report, ScoreTable, report_for, to_json
 from gradeline_sdk import Result
 
-from .grade_html import ReportFolder, short_names
+from .grade_batch import Batch
 from .grade_progress import say
 
 UNLIMITED_COLUMNS = 10_000
+MAX_NOTE_LINES = 50
 
 
 class Output:
-    """Takes the results in the order of the submissions."""
+    """Takes the results in the order of the batch."""
 
-    def __init__(
-        self, submissions: Sequence[str], as_json: bool, staff: bool, html_folder: Path | None
-    ) -> None:
-        self._submissions, self._as_json, self._reader = submissions, as_json, Reader(staff)
-        self._names = short_names(submissions)
-        self._folder = ReportFolder(html_folder, self._names) if html_folder else None
+    def __init__(self, batch: Batch, as_json: bool, staff: bool) -> None:
+        self._batch, self._as_json, self._reader = batch, as_json, Reader(staff)
+        self._names = batch.names
+        self._folder = batch.folder
         self._scores = ScoreTable()
         self._only_report: Report | None = None
 
@@ -40,16 +38,24 @@ class Output:
         index, report = self.done, report_for(result, self._reader)
         page = self._folder.write_report(index, report) if self._folder else ""
         self._scores.add(self._names[index], report, page)
-        if len(self._submissions) == 1:
+        if len(self._names) == 1:
             self._only_report = report
-        if not self._as_json:
-            return ""
-        return json.dumps({"submission": self._submissions[index], **to_json(report)})
+        line = cache(lambda: json.dumps({**self._batch.facts(index), **to_json(report)}))
+        self._batch.took(index, result, line)
+        return line() if self._as_json else ""
 
     def finish(self) -> None:
+        self._scores.notes = self._batch.finish()
         front_page = self._folder.finish(self._scores) if self._folder else None
         if not self._as_json:
             self._print()
+        for heading, lines in self._scores.notes.items():
+            say("")
+            say(heading)
+            for line in lines[:MAX_NOTE_LINES]:
+                say(f"  {line}")
+            if lines[MAX_NOTE_LINES:]:
+                say(f"  … and {len(lines) - MAX_NOTE_LINES:,} more, which the index page lists.")
         if front_page:
             say(f"Wrote {front_page}")
 

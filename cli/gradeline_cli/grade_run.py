@@ -1,7 +1,7 @@
 """One run of `gradeline grade`, from its arguments to its exit status."""
 
 import signal
-from collections.abc import Sequence
+from collections.abc import Callable
 from pathlib import Path
 
 from gradeline_pipeline import (
@@ -14,6 +14,7 @@ from gradeline_pipeline import (
 )
 from gradeline_sdk import GraderError
 
+from .grade_batch import Batch
 from .grade_jobs import default_jobs, grading
 from .grade_output import Output
 from .grade_progress import progress_bar, say, set_up_printer
@@ -22,14 +23,22 @@ ALL_GRADED, NOT_ALL_GRADED, WRONG_CALL = 0, 1, 2
 INTERRUPTED = 128 + signal.SIGINT
 
 
-def run(folder: Path, submissions: Sequence[str], output: Output, jobs: int | None) -> int:
+def run(
+    folder: Path,
+    batch_for: Callable[[Assignment], Batch],
+    *,
+    as_json: bool,
+    staff: bool,
+    jobs: int | None,
+) -> int:
     """Returns the exit status."""
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    output = None
     try:
-        assignment = _read(folder)
-        jobs = jobs or default_jobs(len(submissions))
-        with grading(assignment, submissions, jobs, set_up_printer()) as results:
-            with progress_bar(len(submissions)) as advance:
+        batch = batch_for(_read(folder))
+        output, count = Output(batch, as_json, staff), len(batch.given)
+        with grading(batch, jobs or default_jobs(count), set_up_printer()) as results:
+            with progress_bar(count) as advance:
                 for result in results:
                     advance(output.add(result))
             output.finish()
@@ -41,7 +50,7 @@ def run(folder: Path, submissions: Sequence[str], output: Output, jobs: int | No
         say(f"Error: {error}")
         return NOT_ALL_GRADED
     except KeyboardInterrupt:
-        say(f"\nStopped after {output.done} of {len(submissions)}.")
+        say(f"\nStopped after {output.done} of {count}.{batch.to_resume}" if output else "")
         return INTERRUPTED
     return ALL_GRADED if output.all_graded else NOT_ALL_GRADED
 

@@ -1,6 +1,7 @@
 """The table of scores for many submissions."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import mean, median
 
@@ -28,6 +29,8 @@ class ScoreTable:
         self.title = ""
         self.columns = ["Score"]
         self.rows: list[Row] = []
+        self.notes: dict[str, Sequence[str]] = {}
+        """Lists to show below the table, by heading."""
         self._out_of = ""
 
     def add(self, name: str, report: Report, link: str = "") -> None:

@@ -1,8 +1,9 @@
 """The report and the table of scores, as text for a terminal."""
 
 from collections.abc import Iterator
+from io import StringIO
 
-from rich.console import Group, RenderableType
+from rich.console import Console, Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
@@ -18,11 +19,20 @@ from .terminal_steps import step_lines
 from .wording import clipped, place
 
 BAR_CELLS = 16
+TEXT_COLUMNS = 100
 
 
 def to_terminal(report: Report, title: str) -> RenderableType:
     """For a rich console to print."""
     return Group(*_report(report, title))
+
+
+def to_text(report: Report, title: str) -> str:
+    """As in a terminal, without colours."""
+    Console(file=(written := StringIO()), width=TEXT_COLUMNS, color_system=None).print(
+        to_terminal(report, title), crop=False
+    )
+    return written.getvalue()
 
 
 def scores_to_terminal(scores: ScoreTable) -> RenderableType:

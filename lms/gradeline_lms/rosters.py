@@ -13,7 +13,7 @@ _ADDRESS = re.compile(r"[^\s@<>,;\"]+@[^\s@<>,;\".]+\.[^\s@<>,;\"]+")
 _NAMED_ADDRESS = re.compile(r"([^<]*)<([^\s<>]+)>")
 _ROUNDED_NUMBER = re.compile(r"\d([.,]\d+)?e\+\d+", re.IGNORECASE)
 _NOTHING = {"-", "–", "n/a", "#n/a", "(null)"}
-_CANVAS_EXTRAS = {"points possible", "student, test", "test student"}
+CANVAS_EXTRAS = {"points possible", "student, test", "test student"}
 _NEEDS_HEADINGS = (
     "No column is headed Username, Email or Student ID. Put a row of headings above the students, "
     "or give only usernames or addresses, one on each line."
@@ -65,7 +65,7 @@ def read_roster(content: str | bytes) -> Roster:
             for field, index in columns.items()
         }
         is_blank = not re.search(r"\w", "".join(fields.values()))
-        if is_blank or fields.get("name", "").lower() in _CANVAS_EXTRAS:
+        if is_blank or fields.get("name", "").lower() in CANVAS_EXTRAS:
             continue
         try:
             if len(cells) > len(table.headings):

@@ -10,6 +10,7 @@ from .sheets import (
     MAX_TABLE_BYTES,
     SAVE_AGAIN,
     Row,
+    Sheet,
     UnreadableTable,
     read_text,
     read_workbook,
@@ -25,6 +26,9 @@ class Table:
     headings: list[str]
     """As written. Empty if no row has a known heading."""
     rows: list[Row]
+    separator: str = ""
+    """Empty for a workbook."""
+    sheet: str = ""
 
 
 def heading_key(heading: str) -> str:
@@ -40,15 +44,18 @@ def read_table(content: str | bytes, known: Collection[str]) -> Table:
     if isinstance(content, bytes) and content.startswith(b"\xd0\xcf\x11\xe0"):
         raise UnreadableTable(f"The file is an old .xls workbook, or has a password. {SAVE_AGAIN}")
     if isinstance(content, bytes) and content.startswith(b"PK\x03\x04"):
-        rows = _best_sheet(content, known)
+        separator, sheet = "", _best_sheet(content, known)
     else:
         text = read_text(content)
-        rows = split_text(text, _separator(text, known))
+        separator = _separator(text, known)
+        sheet = Sheet("", split_text(text, separator))
+    rows = sheet.rows
     count, index = _headings_in(rows, known)
     if not count:
         return Table([], rows)
     headings = rows[index][1]
-    return Table(headings, [row for row in rows[index + 1 :] if row[1] != headings])
+    body = [row for row in rows[index + 1 :] if row[1] != headings]
+    return Table(headings, body, separator, sheet.name)
 
 
 def _headings_in(rows: list[Row], known: Collection[str]) -> tuple[int, int]:
@@ -79,7 +86,7 @@ def _separator(text: str, known: Collection[str]) -> str:
     return max(SEPARATORS, key=fit)
 
 
-def _best_sheet(content: bytes, known: Collection[str]) -> list[Row]:
+def _best_sheet(content: bytes, known: Collection[str]) -> Sheet:
     sheets = [each for each in read_workbook(content) if each.rows]
     tables = [each for each in sheets if _headings_in(each.rows, known)[0] > 1]
     tables = tables or [each for each in sheets if _headings_in(each.rows, known)[0]] or sheets
@@ -89,4 +96,4 @@ def _best_sheet(content: bytes, known: Collection[str]) -> list[Row]:
             f"The workbook has several sheets that could be meant ({names}). "
             "Paste the rows of one, or save it as CSV."
         )
-    return tables[0].rows if tables else []
+    return tables[0] if tables else Sheet("", [])
