@@ -42,6 +42,7 @@ ENVIRONMENT: dict[str, tuple[str, Any]] = {
     "GRADELINE_LOG_FORMAT": ("log_format", Literal["json", "text"]),
     "GRADELINE_LEASE_SECONDS": ("lease_seconds", Seconds),
     "GRADELINE_SLOW_SECONDS": ("slow_seconds", Seconds),
+    "GRADELINE_TERMINALS": ("terminals", NonNegativeInt),
 }
 """Each variable's field and type. `demo` has none, so no stray variable can open sign-in."""
 
@@ -67,6 +68,8 @@ class Settings:
     """A worker that is silent for this long is taken for dead."""
     slow_seconds: float = 10
     """A job that runs for this long is moved out of the way of the others."""
+    terminals: int = 50
+    """How many programs may run in terminals at once on this host."""
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "data_dir", self.data_dir.expanduser().absolute())

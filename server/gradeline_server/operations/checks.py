@@ -21,6 +21,7 @@ from ..refusal import Refusal
 from ..settings import Settings
 from ..sign_in.checks import sign_in_checks
 from ..supervisor.valkey import valkey_program
+from ..workbench.bundles import libraries_check
 from .data import has_database
 
 MIN_FREE_BYTES = 2 * 10**9
@@ -48,6 +49,7 @@ def checks(settings: Settings, progress: Progress) -> Iterator[Check]:
         yield Check("Database", False, str(error), fix)
     if not settings.redis_url:
         yield _private_valkey(progress)
+    yield libraries_check(progress)
     yield _disk("Disk for data", settings.data_dir, "move the data folder")
     yield _disk("Disk for toolchains", cache_dir(), "set GRADELINE_CACHE to another disk")
     yield from sandbox_checks(dict.fromkeys(toolchains), progress)

@@ -37,6 +37,8 @@ class Child:
     stdin: bytes = b""
     pass_fds: Sequence[int] = ()
     cwd: Path | None = None
+    is_wanted: Callable[[], bool] = lambda: True
+    """It is started only when this holds."""
     process: subprocess.Popen[bytes] | None = None
     deaths: int = 0
     _started: float = 0
@@ -52,7 +54,7 @@ class Child:
             self.process = None
             self.deaths += 1
             self._back_off(now)
-        if self.process is None and now >= self._next_start:
+        if self.process is None and now >= self._next_start and self.is_wanted():
             self._started = now
             try:
                 self._start()

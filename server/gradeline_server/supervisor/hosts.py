@@ -3,6 +3,7 @@
 import errno
 import http.client
 import secrets
+import select as polling
 import socket
 import struct
 import sys
@@ -23,6 +24,8 @@ from ..errors import SetupError
 from ..logs import configure_logs
 from ..operations.flags import is_demo
 from ..settings import Settings
+from ..terminals.handover import open_channel
+from ..workbench.bundles import keep_trying_to_install
 from .children import Child, supervise
 from .roles import cores
 from .valkey import private_redis_url, private_valkey
@@ -50,7 +53,8 @@ def serve(
 ) -> None:
     """Runs until Ctrl-C or SIGTERM. Once the server answers, a thread calls `on_ready(url)`."""
     configure_logs(settings, "supervisor")
-    with settings.exclusive_use(), _listen(host, port) as listener:
+    sender, receiver = open_channel()
+    with sender, receiver, settings.exclusive_use(), _listen(host, port) as listener:
         Database(settings).close()
         services = []
         with _explaining():
@@ -59,7 +63,9 @@ def serve(
                 settings = replace(settings, redis_url=private_redis_url(settings))
             graders = _workers(settings, workers)
         web_settings = replace(settings, given_secret_key=settings.secret_key)
-        web = _child("web", web_settings, "web", str(listener.fileno()), [listener.fileno()])
+        fds = [listener.fileno(), sender.fileno()]
+        web = _child("web", web_settings, "web", ",".join(map(str, fds)), fds)
+        terminals = _terminals(web_settings, receiver)
         answered = threading.Event()
 
         def announce() -> None:
@@ -72,7 +78,8 @@ def serve(
                 raise SetupError("The web server could not start. The log above says why.")
 
         threading.Thread(target=announce, daemon=True).start()
-        supervise(services, [web, *graders], check_start)
+        threading.Thread(target=keep_trying_to_install, args=[answered], daemon=True).start()
+        supervise(services, [web, terminals, *graders], check_start)
 
 
 def work(settings: Settings, workers: int | None = None) -> None:
@@ -96,6 +103,12 @@ def _workers(settings: Settings, count: int | None) -> list[Child]:
             pass
     stem = f"{socket.gethostname()}-{secrets.token_hex(3)}"
     return [_child(f"worker-{n}", settings, "worker", f"{stem}-{n}") for n in range(1, count + 1)]
+
+
+def _terminals(settings: Settings, channel: socket.socket) -> Child:
+    """It starts at the first message, so a server whose editor nobody uses doesn't pay for it."""
+    child = _child("terminals", settings, "terminals", str(channel.fileno()), [channel.fileno()])
+    return replace(child, is_wanted=lambda: bool(polling.select([channel], [], [], 0)[0]))
 
 
 def _child(

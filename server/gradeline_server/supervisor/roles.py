@@ -1,9 +1,10 @@
-"""What runs in each child: the web server or a worker."""
+"""What runs in each child: the web server, a worker or the terminals."""
 
 import gc
 import logging
 import os
 import signal
+import socket
 import sys
 import threading
 from functools import partial
@@ -23,12 +24,15 @@ def cores() -> int:
     return len(os.sched_getaffinity(0))
 
 
-def run_web(settings: Settings, socket_fd: str) -> None:
+def run_web(settings: Settings, fds: str) -> None:
+    """`fds` are those of the port and of the channel to the terminals."""
     from gunicorn.app.base import BaseApplication
 
     from ..app import create_app
     from ..mail.courier import start_courier
+    from ..terminals.handover import Handover
 
+    socket_fd, channel_fd = fds.split(",")
     master_pid = os.getpid()
     options = {
         "bind": f"fd://{socket_fd}",
@@ -52,7 +56,7 @@ def run_web(settings: Settings, socket_fd: str) -> None:
         def load(self) -> Any:
             app = create_app(settings)
             start_courier(app.extensions["gradeline"].database)
-            return app
+            return Handover(app, _channel(channel_fd)) if settings.terminals else app
 
     # A thread that has the database's write lock gets the interpreter back sooner.
     sys.setswitchinterval(0.001)
@@ -86,6 +90,22 @@ def run_worker(settings: Settings, name: str) -> None:
             daemon=True,
         ).start()
         worker.run()
+
+
+def run_terminals(settings: Settings, channel_fd: str) -> None:
+    # Compilers and programs inherit this, which leaves the other cores to grading and pages.
+    allowed = sorted(os.sched_getaffinity(0))
+    os.sched_setaffinity(0, allowed[-max(1, len(allowed) // 2) :])
+
+    from ..terminals.service import serve_terminals
+
+    serve_terminals(settings, _channel(channel_fd))
+
+
+def _channel(fd: str) -> socket.socket:
+    channel = socket.socket(fileno=int(fd))
+    channel.setblocking(False)
+    return channel
 
 
 def _adopt_gunicorn_log() -> None:

@@ -1,8 +1,9 @@
 """Cookies, CSRF tokens, trusted hosts and the headers of every reply."""
 
+import secrets
 from urllib.parse import urlsplit
 
-from flask import Flask, Response
+from flask import Flask, Response, g
 from flask_wtf import CSRFProtect
 from gradeline_pipeline import MAX_FILES
 from werkzeug.middleware.proxy_fix import ProxyFix
@@ -24,6 +25,12 @@ HEADERS = {
     "Cache-Control": "no-store",
 }
 HTTPS_HEADERS = {"Strict-Transport-Security": "max-age=31536000"}
+
+
+def style_nonce() -> str:
+    """Lets this page's scripts add style sheets that carry it, as CodeMirror and xterm.js do."""
+    nonce: str = g.setdefault("style_nonce", secrets.token_urlsafe(16))
+    return nonce
 
 
 def secure(app: Flask, settings: Settings) -> None:
@@ -52,4 +59,8 @@ def secure(app: Flask, settings: Settings) -> None:
     def add_headers(response: Response) -> Response:
         for name, value in (HEADERS | HTTPS_HEADERS if https else HEADERS).items():
             response.headers.setdefault(name, value)
+        if nonce := g.get("style_nonce"):
+            policy = response.headers["Content-Security-Policy"]
+            widened = policy.replace("style-src", f"style-src 'nonce-{nonce}'")
+            response.headers["Content-Security-Policy"] = widened
         return response

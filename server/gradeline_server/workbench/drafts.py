@@ -33,7 +33,9 @@ class Content:
         """Each file must be a blob already, as those of assignments and submissions are."""
         found, room_bytes = cls({}, {}), MAX_TEXTS_BYTES // 2
         for path, content in sorted(files.items(), key=lambda file: len(file[1])):
-            if len(content) <= min(MAX_TEXT_BYTES, room_bytes) and (not content or is_text(content)):
+            if len(content) <= min(MAX_TEXT_BYTES, room_bytes) and (
+                not content or is_text(content)
+            ):
                 found.texts[path] = decode(content)
                 room_bytes -= len(content)
             else:

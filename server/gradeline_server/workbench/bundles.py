@@ -1,0 +1,36 @@
+"""CodeMirror and xterm.js, which the server installs into its cache from `libraries/`."""
+
+import logging
+import threading
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+from gradeline_sandbox import Check, NpmPackages, cache_dir
+from gradeline_sdk import GraderError
+
+log = logging.getLogger(__name__)
+
+LIBRARIES = NpmPackages(Path(__file__).with_name("libraries"), "the editor's libraries")
+RETRY_SECONDS = 600
+
+
+def keep_trying_to_install(server_answers: threading.Event) -> None:
+    server_answers.wait()
+    while True:
+        try:
+            LIBRARIES.install(log.info)
+            return
+        except (GraderError, OSError) as error:
+            log.warning("The editor is a plain text area until its libraries install. %s", error)
+        time.sleep(RETRY_SECONDS)
+
+
+def libraries_check(progress: Callable[[str], None]) -> Check:
+    name = "Editor's libraries"
+    try:
+        LIBRARIES.install(progress)
+    except (GraderError, OSError) as error:
+        detail = "They could not be installed, so the editor is a plain text area."
+        return Check(name, False, detail, str(error))
+    return Check(name, True, f"Installed in {cache_dir()}.")
