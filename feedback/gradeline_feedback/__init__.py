@@ -5,21 +5,27 @@
 
 from .anchors import line_anchor
 from .filtering import Reader, report_for, score_visibility, visible_score
-from .pages import PAGE_SIGNATURE, to_html, to_index, to_page
-from .report import Report, ShownAttachment, to_json
+from .pages import PAGE_SIGNATURE, comment_html, to_html, to_index, to_page
+from .report import Comment, Report, Review, ReviewLine, ShownAttachment, to_json
 from .scores import ScoreTable
 from .styling import stylesheet
-from .wording import format_percent, format_points, printable
+from .wording import format_percent, format_points, format_signed, plural, printable
 
 __all__ = [
     "PAGE_SIGNATURE",
+    "Comment",
     "Reader",
     "Report",
+    "Review",
+    "ReviewLine",
     "ScoreTable",
     "ShownAttachment",
+    "comment_html",
     "format_percent",
     "format_points",
+    "format_signed",
     "line_anchor",
+    "plural",
     "printable",
     "report_for",
     "score_visibility",

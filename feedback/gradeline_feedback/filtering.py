@@ -5,8 +5,9 @@ is added to a result stays secret until it is named here.
 """
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import count
+from typing import TypeVar
 
 from gradeline_sdk import Attachment, Finding, Result, StepResult, TestResult, Verdict, Visibility
 
@@ -18,6 +19,8 @@ GRADER_ERROR_FOR_STUDENTS = (
     "Try again later, or ask your course's staff."
 )
 
+Part = TypeVar("Part", TestResult, Finding, Attachment)
+
 
 @dataclass(frozen=True)
 class Reader:
@@ -25,6 +28,8 @@ class Reader:
 
     staff: bool
     after_due: bool = False
+    scores_withheld: bool = False
+    """The assignment keeps back its total, and every step that bears on it."""
 
     def sees(self, visibility: Visibility) -> bool:
         """Whether this reader sees such a thing whole."""
@@ -38,6 +43,9 @@ class Reader:
         """Whether this reader may learn how such a thing scored."""
         return self.sees(visibility) or visibility == Visibility.HINTS
 
+    def counts_total(self, visibility: Visibility) -> bool:
+        return self.counts(visibility) and (self.staff or not self.scores_withheld)
+
 
 def score_visibility(result: Result) -> Visibility:
     """When students see the total. Store it beside the score, for `visible_score`."""
@@ -46,11 +54,14 @@ def score_visibility(result: Result) -> Visibility:
 
 def visible_score(score: float | None, visibility: Visibility, reader: Reader) -> float | None:
     """The score as the reader's report would give it, without loading the result."""
-    return score if reader.counts(visibility) else None
+    return score if reader.counts_total(visibility) else None
 
 
 def report_for(result: Result, reader: Reader) -> Report:
     """All that this reader may see of the result, and nothing else."""
+    if reader.scores_withheld and not reader.staff:
+        result = result.model_copy(update={"steps": tuple(map(_waiting, result.steps))})
+        reader = replace(reader, after_due=False)
     graded = result.status == "graded"
     numbers = count(1)
     allowed = result.steps if graded or reader.staff else ()
@@ -71,7 +82,7 @@ def report_for(result: Result, reader: Reader) -> Report:
         view="staff" if reader.staff else "student",
         points=result.points,
         provisional=result.provisional,
-        withheld=None if reader.counts(visibility) else visibility,
+        withheld=None if reader.counts_total(visibility) else _not_before_due(visibility),
         steps=steps,
         sources=result.sources,
         other_files=result.other_files,
@@ -88,6 +99,23 @@ def _strictest(visibilities: Iterable[Visibility]) -> Visibility:
     present = set(visibilities)
     withholding = (Visibility.HIDDEN, Visibility.AFTER_DUE)
     return next((each for each in withholding if each in present), Visibility.VISIBLE)
+
+
+def _not_before_due(visibility: Visibility) -> Visibility:
+    return _strictest((visibility, Visibility.AFTER_DUE))
+
+
+def _waiting(step: StepResult) -> StepResult:
+    """A step that bears on the score, as if all that students see of it were `after-due`."""
+    if step.factor is None and step.points is None:
+        return step
+
+    def waiting(part: Part) -> Part:
+        return part.model_copy(update={"visibility": _not_before_due(_visibility(part, step))})
+
+    names = ("tests", "findings", "attachments")
+    parts = {name: tuple(map(waiting, getattr(step, name))) for name in names}
+    return step.model_copy(update={**parts, "visibility": _not_before_due(step.visibility)})
 
 
 def _visibility(part: TestResult | Finding | Attachment, step: StepResult) -> Visibility:
@@ -138,6 +166,8 @@ def _step(step: StepResult, reader: Reader, numbers: Iterator[int]) -> ShownStep
             for each in step.attachments
             if reader.sees(_visibility(each, step))
         ),
+        plots=step.plots if reader.sees(step.visibility) else (),
+        seed=step.seed if reader.staff else None,
     )
 
 

@@ -11,6 +11,7 @@ from pygments.lexer import Lexer
 from .anchors import line_anchor
 from .highlighting import lexer_for, pieces_by_line
 from .listings import GUTTER, Listing, Note
+from .report import Comment
 
 CACHE_BYTES = 32_000_000
 OVERHEAD_BYTES_PER_LINE = 120
@@ -24,20 +25,34 @@ GUTTERS = {
 }
 
 
-def source_html(listing: Listing, note_html: Callable[[Note], str]) -> Markup:
+def source_html(
+    listing: Listing, note_html: Callable[[Note], str], comment_html: Callable[[Comment], str]
+) -> Markup:
+    def under(number: int) -> list[str]:
+        notes, comments = listing.notes.get(number, ()), listing.comments.get(number, ())
+        return [*map(note_html, notes), *map(comment_html, comments)]
+
+    commented = {
+        number
+        for last, comments in listing.comments.items()
+        for comment in comments
+        for number in range(comment.first_line or 1, last + 1)
+    }
     lexer = lexer_for(listing.path) if listing.highlighted else None
     prefix = f"{line_anchor(listing.path)}-L"
-    parts = [note_html(note) for note in listing.notes.get(0, ())]
+    parts = under(0)
     for number, code in enumerate(_highlighted(lexer, tuple(listing.lines)), 1):
         state = listing.coverage.get(number)
         classes, gutter = GUTTERS[state] if state else ("line", "")
+        if number in commented:
+            classes += " commented"
         parts.append(
             f'<div class="{classes}" id="{prefix}{number}">'
             f'<a href="#{prefix}{number}" tabindex="-1">{number}</a>{gutter}'
             f"<code>{code}</code></div>"
         )
-        if number in listing.notes:
-            parts.extend(map(note_html, listing.notes[number]))
+        if number in listing.notes or number in listing.comments:
+            parts += under(number)
     return Markup("\n".join(parts))
 
 

@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from gradeline_sdk import LineState, Source
+from gradeline_sdk import Finding, LineState, Source
 
-from .report import Report
+from .report import Comment, Report
 from .sections import SEVERITIES, VERDICTS, State
 from .wording import gist, one_line, plural, printable
 
@@ -31,6 +31,7 @@ class Note:
     message: str
     explanation: str = ""
     rule: str = ""
+    finding: Finding | None = None
 
 
 @dataclass
@@ -44,6 +45,8 @@ class Listing:
     notes: dict[int, list[Note]] = field(default_factory=dict)
     """By line. Those at 0 are about the whole file."""
     notes_left_out: int = 0
+    comments: dict[int, list[Comment]] = field(default_factory=dict)
+    """By their last line, as the notes are. None is ever left out."""
 
     @property
     def caption(self) -> str:
@@ -61,6 +64,8 @@ class Listing:
             parts.append("every line run")
         if notes:
             parts.append(plural(notes, "note"))
+        if comments := sum(map(len, self.comments.values())):
+            parts.append(plural(comments, "comment"))
         return " · ".join(parts)
 
     @property
@@ -88,6 +93,10 @@ def listings_of(report: Report) -> dict[str, Listing]:
                 room -= 1
             else:
                 listing.notes_left_out += 1
+    for comment in report.review.comments if report.review else ():
+        if listing := listings.get(comment.file):
+            number = min(comment.last_line or 0, len(listing.lines))
+            listing.comments.setdefault(number, []).append(comment)
     return listings
 
 
@@ -131,5 +140,6 @@ def _notes(report: Report) -> Iterator[tuple[str, int, Note]]:
                 one_line(finding.message),
                 finding.explanation,
                 "" if is_error else finding.rule,
+                finding,
             )
             yield finding.file, finding.line or 0, note

@@ -49,7 +49,8 @@ class Overview:
 def overview_of(report: Report) -> Overview:
     if report.status != "graded":
         return Overview(NOT_GRADED[report.status], "", [], [], "", "")
-    if not report.steps and not report.score:
+    marked = report.review if report.review and report.review.lines else None
+    if not report.steps and not report.score and not marked:
         later = " Staff will grade them." if report.provisional else ""
         remark = f"This assignment only collects files, and runs no checks on them.{later}"
         return Overview("The files were received", "", [], [], "", remark)
@@ -74,7 +75,7 @@ def overview_of(report: Report) -> Overview:
         format_points(report.max_score),
         factors,
         extras,
-        _arithmetic(report, report.score, factors),
+        "" if marked else _arithmetic(report, report.score, factors),
         "Provisional: staff have still to give their points." if report.provisional else "",
     )
 

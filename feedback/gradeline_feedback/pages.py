@@ -5,6 +5,7 @@ from collections.abc import Callable
 from functools import cache, partial
 from typing import TYPE_CHECKING
 
+from gradeline_sdk import Finding
 from markupsafe import Markup
 
 from . import sections, wording
@@ -12,7 +13,7 @@ from .advice import advice_for
 from .anchors import line_anchor
 from .listings import GUTTER, Listing, listings_of
 from .overview import overview_of
-from .report import Report, ShownAttachment
+from .report import Comment, Report, ShownAttachment
 from .scores import ScoreTable
 from .styling import stylesheet
 
@@ -27,8 +28,17 @@ def embedded(attachment: ShownAttachment) -> str:
     return f"data:application/octet-stream;base64,{b64encode(attachment.content).decode()}"
 
 
-def to_html(report: Report, attachment_url: Callable[[ShownAttachment], str] = embedded) -> Markup:
-    """A fragment with no inline style or script. Its headings start at the second level."""
+def to_html(
+    report: Report,
+    attachment_url: Callable[[ShownAttachment], str] = embedded,
+    *,
+    beside: Callable[[Comment | Finding], str] = lambda part: "",
+) -> Markup:
+    """A fragment with no inline style or script. Its headings start at the second level.
+
+    `beside` gives what goes at the foot of a comment, or of a finding in the code. Comments on
+    pages are only listed: the caller draws the pages, with `comment_html`.
+    """
     listings = listings_of(report)
     fragment = (
         _templates()
@@ -42,9 +52,14 @@ def to_html(report: Report, attachment_url: Callable[[ShownAttachment], str] = e
             other_files=sections.some(report.other_files, sections.MAX_OTHER_FILES),
             anchor=partial(_anchor_shown, listings),
             attachment_url=attachment_url,
+            beside=beside,
         )
     )
     return Markup(fragment)
+
+
+def comment_html(comment: Comment, foot: str = "") -> Markup:
+    return Markup(_templates().get_template("comment.html").render(comment=comment, foot=foot))
 
 
 def to_page(report: Report, heading: str) -> str:
@@ -103,6 +118,8 @@ def _templates() -> "Environment":
     templates.filters.update(
         clipped=wording.clipped,
         one_line=wording.one_line,
+        points=wording.format_points,
+        signed=wording.format_signed,
         size=wording.format_size,
         plural=wording.plural,
     )
@@ -112,6 +129,7 @@ def _templates() -> "Environment":
         MAX_FRAMES=sections.MAX_PLACES,
         VERDICTS=sections.VERDICTS,
         around_caret=sections.around_caret,
+        comment_html=comment_html,
         diff_lines=sections.diff_lines,
         format_lines=wording.format_lines,
         line_anchor=line_anchor,

@@ -3,6 +3,7 @@
 from typing import Annotated, Any, Literal
 
 from gradeline_sdk import Factor, FileCoverage, Finding, Frame, Frozen, Source, Verdict, Visibility
+from gradeline_sdk.results import Plot
 from pydantic import ConfigDict, Field, PlainSerializer
 
 Share = Annotated[float, PlainSerializer(lambda share: round(share, 4), float, when_used="json")]
@@ -62,6 +63,8 @@ class ShownStep(Shown):
     findings: tuple[Finding, ...]
     coverage: tuple[FileCoverage, ...]
     attachments: tuple[ShownAttachment, ...]
+    plots: tuple[Plot, ...] = ()
+    seed: int | None = Field(default=None, description="Of its random inputs; null for students.")
 
     @property
     def errors(self) -> list[Finding]:
@@ -71,6 +74,39 @@ class ShownStep(Shown):
     def failures(self) -> list[ShownTest]:
         """None if the step didn't run: its summary then says it once, for all of its tests."""
         return [] if self.ran is False else [test for test in self.tests if test.failed]
+
+
+class Comment(Shown):
+    """What staff said of the submission, a file, some lines, or a place on a page."""
+
+    id: int = Field(description="It stays the same through edits and regrades.")
+    kind: Literal["comment", "suggestion", "deduction", "credit", "item", "waiver"]
+    title: str = Field(default="", description="Of its rubric item, or the waived finding.")
+    description: str = Field(default="", description="Of its rubric item.")
+    category: str = ""
+    text: str = ""
+    replacement: str = Field(default="", description="The code that a suggestion proposes.")
+    points: float = Field(default=0, description="Before its category's cap.")
+    file: str = Field(default="", description="Empty for the whole submission.")
+    first_line: int | None = None
+    last_line: int | None = None
+    page: int | None = Field(default=None, description="Of a PDF or an image, from 1.")
+    x_percent: float | None = Field(default=None, description="From the page's left edge.")
+    y_percent: float | None = Field(default=None, description="From the page's top edge.")
+    author: str = ""
+
+
+class ReviewLine(Shown):
+    label: str
+    points: float
+
+
+class Review(Shown):
+    """What staff added by hand."""
+
+    automatic_score: float | None = Field(description="Without `lines`; null while withheld.")
+    lines: tuple[ReviewLine, ...] = Field(description="Empty until staff have finished.")
+    comments: tuple[Comment, ...]
 
 
 class Report(Shown):
@@ -89,6 +125,11 @@ class Report(Shown):
     provisional: bool = Field(default=False, description="Manual points are still to be given.")
     withheld: Visibility | None = Field(default=None, description="Why the score is withheld.")
     steps: tuple[ShownStep, ...] = ()
+    review: Review | None = Field(
+        default=None,
+        exclude_if=lambda review: review is None,
+        description="Absent until it is released to this reader. `score` then includes it.",
+    )
     sources: tuple[Source, ...] = Field(default=(), exclude=True, repr=False)
     other_files: tuple[str, ...] = Field(default=(), exclude=True)
 

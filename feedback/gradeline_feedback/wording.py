@@ -46,6 +46,10 @@ def format_points(points: float) -> str:
     return f"{points:.2f}".rstrip("0").rstrip(".")
 
 
+def format_signed(points: float) -> str:
+    return f"{'−' if points < 0 else '+' if points else ''}{format_points(abs(points))}"
+
+
 def rounded_percent(share: float) -> float:
     """To one decimal. It is 0 or 100 only if the share really is none or all."""
     percent = round(share * 100, 1)

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from math import floor, prod
 
-from gradeline_sdk import Factor, StepResult, Verdict
+from gradeline_sdk import Factor, Result, StepResult, Verdict
 
 
 def score(points: float | None, steps: Sequence[StepResult]) -> float:
@@ -18,6 +18,12 @@ def score(points: float | None, steps: Sequence[StepResult]) -> float:
 def factors(steps: Sequence[StepResult]) -> dict[Factor, float]:
     """The factors that any step feeds, unrounded."""
     return {factor: float(value) for factor, value in _factors(steps).items()}
+
+
+def rescored(result: Result, steps: Sequence[StepResult]) -> Result:
+    """The graded result as it would be with these steps."""
+    changes = {"score": score(result.points, steps), "factors": factors(steps)}
+    return result.model_copy(update={**changes, "steps": tuple(steps)})
 
 
 def max_score(

@@ -3,7 +3,7 @@
 import hashlib
 import json
 import zlib
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from dataclasses import dataclass
 
 from gradeline_sdk import Files
@@ -77,13 +77,20 @@ def put_files(session: Session, files: Files) -> str:
 
 
 def get(session: Session, digest: str) -> bytes:
-    return _get_all(session, [digest])[digest]
+    return get_all(session, [digest])[digest]
 
 
 def get_named(session: Session, digest: str) -> list[tuple[str, bytes]]:
     listing = json.loads(get(session, digest))
-    contents = _get_all(session, {part for _, part in listing})
+    contents = get_all(session, {part for _, part in listing})
     return [(name, contents[part]) for name, part in listing]
+
+
+def get_some_files(session: Session, digest: str, paths: Container[str]) -> Files:
+    """As `get_files`, without loading the others."""
+    listing = {name: part for name, part in json.loads(get(session, digest)) if name in paths}
+    contents = get_all(session, set(listing.values()))
+    return {name: contents[part] for name, part in listing.items()}
 
 
 def get_files(session: Session, digest: str) -> Files:
@@ -99,7 +106,7 @@ def _level(content: bytes) -> int:
     return zlib.Z_BEST_SPEED if shrinks else zlib.Z_NO_COMPRESSION
 
 
-def _get_all(session: Session, digests: Iterable[str]) -> dict[str, bytes]:
+def get_all(session: Session, digests: Iterable[str]) -> dict[str, bytes]:
     return {
         digest: zlib.decompress(compressed)
         for batch in _batches(digests)

@@ -47,6 +47,16 @@ def read_upload(uploads: Uploads, assignment: Assignment) -> Files:
     return read_submission(uploads, assignment.expected)
 
 
+def read_manual_grading(files: Files) -> tuple[float, Rubric]:
+    """The `manual_points` and rubric of files that were accepted before. It needs no plugin."""
+    keys = validate(AssignmentKeys, parse_toml(files[SETTINGS], SETTINGS), SETTINGS)
+    return keys.manual_points, _rubric(files)
+
+
+def _rubric(files: Files) -> Rubric:
+    return validate(Rubric, parse_toml(files[RUBRIC], RUBRIC) if RUBRIC in files else {}, RUBRIC)
+
+
 def _read(files: Files, catalog: Catalog) -> Assignment:
     settings = parse_toml(files[SETTINGS], SETTINGS)
     keys = validate(AssignmentKeys, settings, SETTINGS)
@@ -55,7 +65,6 @@ def _read(files: Files, catalog: Catalog) -> Assignment:
     steps = read_steps(keys.steps, catalog)
     _check_points(keys.points, steps)
     expected = _expected(keys.required_files, steps, under(files, "provided"))
-    rubric = parse_toml(files[RUBRIC], RUBRIC) if RUBRIC in files else {}
     return Assignment(
         title=keys.title,
         statement=decode(files[STATEMENT]) if STATEMENT in files else "",
@@ -63,7 +72,7 @@ def _read(files: Files, catalog: Catalog) -> Assignment:
         manual_points=keys.manual_points,
         terminal=keys.terminal,
         model_runs=keys.model_runs,
-        rubric=validate(Rubric, rubric, RUBRIC),
+        rubric=_rubric(files),
         steps=steps,
         expected=expected,
         solution=_solution(files, expected),

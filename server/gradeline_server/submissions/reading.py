@@ -5,8 +5,8 @@ from gradeline_sdk import Visibility
 from sqlalchemy import ColumnElement, exists, select, true
 from sqlalchemy.orm import Session
 
-from ..assignments.deadlines import shows_after_due_steps
 from ..assignments.models import Assignment
+from ..deadlines.readers import own_reader
 from ..jobs.models import Job
 from ..jobs.statistics import UNRESOLVED_GRADER_ERRORS
 from ..web.access import Rule, Visit, visit
@@ -35,7 +35,7 @@ def within_reach() -> ColumnElement[bool]:
 
 
 def reader_of(assignment: Assignment) -> Reader:
-    return Reader(visit().is_staff, shows_after_due_steps(assignment, visit().arrived_at))
+    return own_reader(assignment)
 
 
 def report_of(session: Session, submission: Submission) -> Report | None:

@@ -1,0 +1,1 @@
+"""Grading by hand: comments, rubrics and waivers, and their release to students."""

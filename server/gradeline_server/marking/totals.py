@@ -1,0 +1,157 @@
+"""The manual part of many submissions' scores, computed on reading."""
+
+from collections import defaultdict
+from collections.abc import Collection, Mapping
+from threading import Lock
+
+from cachetools import LRUCache
+from gradeline_sdk import Result
+from sqlalchemy import ColumnElement, Select, case, func, or_, select
+from sqlalchemy.orm import Session, aliased
+
+from .. import blobs
+from ..assignments.models import Assignment, AssignmentVersion
+from ..submissions.models import StoredResult, Submission
+from .arithmetic import Line, ManualTotal, Subtotal, lines_of, sum_of
+from .models import Category, Item, Kind, Mark, Sheet
+from .versions import manual_grading
+from .waivers import points_back
+
+__all__ = ["Line", "ManualTotal", "subtotals_of", "totals_of", "unseen_sheets"]
+
+_waived: LRUCache[tuple[object, ...], float] = LRUCache(50_000)
+_waived_lock = Lock()
+_Other = aliased(Sheet)
+
+
+def totals_of(
+    session: Session, submission_ids: Collection[int], results: Mapping[int, int] | None = None
+) -> Mapping[int, ManualTotal]:
+    """For staff: `ManualTotal.shown` gives a student's part. Every submission has one.
+
+    `results` has ids of results that stand in for the current ones, by submission.
+    """
+    if not submission_ids:
+        return {}
+    result_id = Submission.current_result_id.expression
+    if results:
+        stand_in = select(StoredResult.submission_id, StoredResult.id)
+        chosen = stand_in.where(StoredResult.id.in_(results.values())).subquery()
+        result_id = func.coalesce(chosen.c.id, result_id)
+    query = select(
+        Submission.id,
+        result_id,
+        AssignmentVersion.files_digest,
+        _has_unseen_sheet(),
+        Sheet.changed_at.is_not(None),
+        Sheet.finished_at.is_not(None),
+        Sheet.released_at.is_not(None),
+        Sheet.waived_result_id,
+        Sheet.waived_points,
+    ).select_from(Submission)
+    version_id = Submission.graded_version_id.expression
+    if results:
+        query = query.outerjoin(chosen, chosen.c.submission_id == Submission.id)
+        query = query.outerjoin(StoredResult, StoredResult.id == result_id)
+        version_id = StoredResult.version_id.expression
+    query = (
+        query.join(Assignment, Assignment.id == Submission.assignment_id)
+        .join(
+            AssignmentVersion,
+            AssignmentVersion.id == func.coalesce(version_id, Assignment.current_version_id),
+        )
+        .outerjoin(Sheet, Sheet.submission_id == Submission.id)
+        .where(Submission.id.in_(submission_ids))
+    )
+    rows = session.connection().execute(query).all()
+    finished = [row for row in rows if row[5]]
+    subtotals = subtotals_of(session, [row[0] for row in finished])
+    regraded = {row[0]: row[1] for row in finished if row[7] not in (None, row[1])}
+    recounted = _waived_in(session, regraded)
+    out_ofs = {each: manual_grading(session, each)[0] for each in {row[2] for row in rows}}
+    totals = {}
+    for id, _, digest, stale, started, is_finished, released, _, waived in rows:
+        out_of = out_ofs[digest]
+        if not is_finished:
+            totals[id] = ManualTotal(out_of, stale=bool(stale), started=bool(started))
+            continue
+        lines = lines_of(out_of, subtotals.get(id, ()))
+        points, waived = sum_of(lines), recounted.get(id, waived)
+        if waived:
+            lines.append(Line("Waived findings", waived))
+        totals[id] = ManualTotal(
+            out_of, tuple(lines), points, waived, True, bool(stale), True, bool(released)
+        )
+    return totals
+
+
+def subtotals_of(session: Session, submission_ids: Collection[int]) -> dict[int, list[Subtotal]]:
+    if not submission_ids:
+        return {}
+    points = func.coalesce(Item.points, Mark.points)
+    query = (
+        select(
+            Mark.submission_id,
+            Category.title,
+            Category.cap,
+            func.sum(case((points < 0, -points), else_=0.0)),
+            func.sum(case((points > 0, points), else_=0.0)),
+        )
+        .outerjoin(Item, Item.id == Mark.item_id)
+        .outerjoin(Category, Category.id == func.coalesce(Item.category_id, Mark.category_id))
+        .where(Mark.submission_id.in_(submission_ids), ~Mark.deleted, ~Mark.set_aside, points != 0)
+        .group_by(Mark.submission_id, Category.id)
+        .order_by(Mark.submission_id, Category.id.nulls_last())
+    )
+    found = defaultdict(list)
+    for submission_id, *subtotal in session.connection().execute(query):
+        found[submission_id].append(Subtotal(*subtotal))
+    return found
+
+
+def unseen_sheets(sheet: Sheet) -> Select[Sheet]:
+    """The team's other sheets that changed since this one caught up, the oldest change first."""
+    others = select(Sheet).where(
+        Sheet.team_id == sheet.team_id,
+        Sheet.submission_id != sheet.submission_id,
+        Sheet.changed_at > sheet.caught_up_to
+        if sheet.caught_up_to
+        else Sheet.changed_at.is_not(None),
+    )
+    return others.order_by(Sheet.changed_at)
+
+
+def _has_unseen_sheet() -> ColumnElement[bool]:
+    is_newer = or_(Sheet.caught_up_to.is_(None), _Other.changed_at > Sheet.caught_up_to)
+    others = select(_Other.submission_id).where(
+        _Other.team_id == Submission.team_id,
+        _Other.submission_id != Submission.id,
+        _Other.changed_at.is_not(None),
+        is_newer,
+    )
+    return others.correlate(Submission, Sheet).exists()
+
+
+def _waived_in(session: Session, result_ids: Mapping[int, int]) -> dict[int, float]:
+    """For sheets whose waivers were last counted in another result."""
+    if not result_ids:
+        return {}
+    waivers: dict[int, list[Mark]] = defaultdict(list)
+    own = select(Mark).where(Mark.submission_id.in_(result_ids), Mark.kind == Kind.WAIVER)
+    for mark in session.scalars(own.where(~Mark.deleted).order_by(Mark.id)):
+        waivers[mark.submission_id].append(mark)
+    bodies = select(StoredResult.submission_id, StoredResult.body_digest)
+    digests = dict(session.execute(bodies.where(StoredResult.id.in_(result_ids.values()))).all())
+    keys = {
+        id: (digest, *((it.id, it.changed_at, it.revision) for it in waivers[id]))
+        for id, digest in digests.items()
+    }
+    with _waived_lock:
+        found = {id: _waived[key] for id, key in keys.items() if key in _waived}
+    unknown = keys.keys() - found.keys()
+    contents = blobs.get_all(session, {digests[id] for id in unknown})
+    for id in unknown:
+        found[id] = points_back(Result.model_validate_json(contents[digests[id]]), waivers[id])
+    with _waived_lock:
+        _waived.update({keys[id]: found[id] for id in unknown})
+    return found

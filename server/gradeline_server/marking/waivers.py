@@ -1,0 +1,62 @@
+"""Finding what a waiver is for in any result, and what the result is worth without it."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from math import isclose
+
+from gradeline_pipeline import rescored
+from gradeline_sdk import Finding, Result, StepResult, share_left
+
+from .models import Kind, Mark
+
+Position = tuple[int, int]
+"""The index of a step, and of a finding in it."""
+
+
+def identity(step: StepResult, finding: Finding) -> dict[str, str]:
+    return {"use": step.use, "rule": finding.rule, "message": finding.message}
+
+
+def matched(result: Result, marks: Iterable[Mark]) -> dict[int, Position]:
+    """The finding of each waiver that still has one, by the mark's id.
+
+    A regrade may reword a finding or rename its rule, so one of the two is enough, on its line.
+    """
+    waivers = [mark for mark in marks if mark.kind == Kind.WAIVER and not mark.set_aside]
+    if not waivers:
+        return {}
+    free: dict[tuple[str, int | None], dict[Position, dict[str, str]]] = defaultdict(dict)
+    for step_index, step in enumerate(result.steps):
+        for index, finding in enumerate(step.findings):
+            free[finding.file, finding.line][step_index, index] = identity(step, finding)
+    found: dict[int, Position] = {}
+    for keys in (("use", "rule", "message"), ("use", "message"), ("use", "rule")):
+        for mark in waivers:
+            wanted, here = mark.finding, free[mark.file, mark.first_line]
+            if mark.id in found or not wanted or not wanted[keys[-1]]:
+                continue
+            alike = (at for at, it in here.items() if all(it[key] == wanted[key] for key in keys))
+            if position := next(alike, None):
+                found[mark.id] = position
+                del here[position]
+    return found
+
+
+def forgiven(result: Result, waived: Mapping[int, Position]) -> Result:
+    """With the score that it has after the waivers. The findings stay, and so what they hide."""
+    if not waived:
+        return result
+    positions = set(waived.values())
+    steps = []
+    for step_index, step in enumerate(result.steps):
+        kept = tuple(it for at, it in enumerate(step.findings) if (step_index, at) not in positions)
+        is_priced = isclose(step.fraction, share_left(step.findings), abs_tol=1e-6)
+        if is_priced and len(kept) < len(step.findings):
+            step = step.model_copy(update={"fraction": share_left(kept)})
+        steps.append(step)
+    return rescored(result, steps)
+
+
+def points_back(result: Result, marks: Iterable[Mark]) -> float:
+    after = forgiven(result, matched(result, marks))
+    return max(0.0, round((after.score or 0) - (result.score or 0), 2))
