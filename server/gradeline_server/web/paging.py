@@ -31,13 +31,25 @@ class Page(Generic[T]):
         return _url(self.number + 1) if self.has_next else None
 
 
-def page_of(session: Session, ordered: Select[Any]) -> Page[Any]:
+def page_of(session: Session, ordered: Select[Any], size: int | None = None) -> Page[Any]:
     """The first column of a query, on the page that the request asks for with `?page=`."""
+    number, size = _number(), size or PAGE_SIZE
+    rows = session.scalars(ordered.offset((number - 1) * size).limit(size + 1)).all()
+    return Page(rows[:size], number, len(rows) > size)
+
+
+def page_among(items: Sequence[T]) -> Page[T]:
+    """As `page_of`, for a list that is in memory."""
+    number = _number()
+    end = number * PAGE_SIZE
+    return Page(items[end - PAGE_SIZE : end], number, len(items) > end)
+
+
+def _number() -> int:
     number = request.args.get("page", 1, type=int)
     if not 1 <= number <= MAX_ID // PAGE_SIZE:
         abort(400, "Pages are numbered from 1.")
-    rows = session.scalars(ordered.offset((number - 1) * PAGE_SIZE).limit(PAGE_SIZE + 1)).all()
-    return Page(rows[:PAGE_SIZE], number, len(rows) > PAGE_SIZE)
+    return number
 
 
 def _url(number: int) -> str:

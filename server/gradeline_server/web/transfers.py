@@ -2,6 +2,7 @@
 
 import io
 import zipfile
+from collections.abc import Iterable
 
 from flask import Response, request, send_file
 from gradeline_pipeline import MAX_UPLOAD_BYTES
@@ -33,6 +34,14 @@ def download(name: str, content: bytes) -> Response:
 
 def zip_download(title: str, files: Files) -> Response:
     return download(f"{secure_filename(title) or 'files'}.zip", zipped(files))
+
+
+def streamed_zip_download(title: str, chunks: Iterable[bytes]) -> Response:
+    """For an archive that is too large to hold in memory."""
+    response = Response(chunks, mimetype="application/octet-stream")
+    name = f"{secure_filename(title) or 'files'}.zip"
+    response.headers.set("Content-Disposition", "attachment", filename=name)
+    return response
 
 
 def zipped(files: Files) -> bytes:
