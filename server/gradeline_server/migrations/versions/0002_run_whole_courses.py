@@ -62,6 +62,22 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("assignment_id", "user_id", name=op.f("pk_code_drafts")),
     )
     op.create_table(
+        "collected_drafts",
+        sa.Column("assignment_id", sa.Integer(), nullable=False),
+        sa.Column("user_id", sa.Integer(), nullable=False),
+        sa.Column("ended_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("revision", sa.Integer(), nullable=False),
+        sa.Column("files_digest", sa.String(length=64), nullable=True),
+        sa.Column("obstacle", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["assignment_id"], ["assignments.id"], name=op.f("fk_collected_drafts_assignment_id")
+        ),
+        sa.ForeignKeyConstraint(
+            ["user_id"], ["users.id"], name=op.f("fk_collected_drafts_user_id")
+        ),
+        sa.PrimaryKeyConstraint("assignment_id", "user_id", name=op.f("pk_collected_drafts")),
+    )
+    op.create_table(
         "deadline_overrides",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("assignment_id", sa.Integer(), nullable=False),
@@ -117,6 +133,7 @@ def upgrade() -> None:
         sa.Column("time_limit_minutes", sa.Integer(), nullable=True),
         sa.Column("editor_only", sa.Boolean(), nullable=False),
         sa.Column("no_paste", sa.Boolean(), nullable=False),
+        sa.Column("made_at", sa.DateTime(timezone=True), nullable=False),
         sa.ForeignKeyConstraint(
             ["assignment_id"], ["assignments.id"], name=op.f("fk_exams_assignment_id")
         ),
@@ -428,8 +445,12 @@ def upgrade() -> None:
     op.create_table(
         "solo_submissions",
         sa.Column("submission_id", sa.Integer(), nullable=False),
+        sa.Column("user_id", sa.Integer(), nullable=False),
         sa.ForeignKeyConstraint(
             ["submission_id"], ["submissions.id"], name=op.f("fk_solo_submissions_submission_id")
+        ),
+        sa.ForeignKeyConstraint(
+            ["user_id"], ["users.id"], name=op.f("fk_solo_submissions_user_id")
         ),
         sa.PrimaryKeyConstraint("submission_id", name=op.f("pk_solo_submissions")),
     )
