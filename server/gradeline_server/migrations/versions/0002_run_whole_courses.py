@@ -174,6 +174,24 @@ def upgrade() -> None:
         sa.UniqueConstraint("assignment_id", "text", name=op.f("uq_labels_assignment_id_text")),
     )
     op.create_table(
+        "lms_imports",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("assignment_id", sa.Integer(), nullable=False),
+        sa.Column("lms", sa.String(length=20), nullable=False),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("left_out", sa.JSON(), nullable=False),
+        sa.Column("gradebook_digest", sa.String(length=64), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["assignment_id"], ["assignments.id"], name=op.f("fk_lms_imports_assignment_id")
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_lms_imports")),
+    )
+    with op.batch_alter_table("lms_imports", schema=None) as batch_op:
+        batch_op.create_index(
+            batch_op.f("ix_lms_imports_assignment_id"), ["assignment_id"], unique=False
+        )
+
+    op.create_table(
         "marking_settings",
         sa.Column("assignment_id", sa.Integer(), nullable=False),
         sa.Column("blind", sa.Boolean(), nullable=False),
@@ -386,6 +404,35 @@ def upgrade() -> None:
     with op.batch_alter_table("rubric_items", schema=None) as batch_op:
         batch_op.create_index(
             batch_op.f("ix_rubric_items_category_id"), ["category_id"], unique=False
+        )
+
+    op.create_table(
+        "imported_works",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("import_id", sa.Integer(), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("lms_id", sa.Text(), nullable=False),
+        sa.Column("email", sa.Text(), nullable=False),
+        sa.Column("clues", sa.JSON(), nullable=False),
+        sa.Column("late", sa.Boolean(), nullable=False),
+        sa.Column("reply_paths", sa.JSON(), nullable=False),
+        sa.Column("problem", sa.Text(), nullable=False),
+        sa.Column("upload_digest", sa.String(length=64), nullable=True),
+        sa.Column("files_digest", sa.String(length=64), nullable=True),
+        sa.Column("user_id", sa.Integer(), nullable=True),
+        sa.Column("submission_id", sa.Integer(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["import_id"], ["lms_imports.id"], name=op.f("fk_imported_works_import_id")
+        ),
+        sa.ForeignKeyConstraint(
+            ["submission_id"], ["submissions.id"], name=op.f("fk_imported_works_submission_id")
+        ),
+        sa.ForeignKeyConstraint(["user_id"], ["users.id"], name=op.f("fk_imported_works_user_id")),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_imported_works")),
+    )
+    with op.batch_alter_table("imported_works", schema=None) as batch_op:
+        batch_op.create_index(
+            batch_op.f("ix_imported_works_import_id"), ["import_id"], unique=False
         )
 
     op.create_table(
