@@ -87,6 +87,7 @@ def upgrade() -> None:
         sa.Column("due_at", sa.DateTime(timezone=True), nullable=True),
         sa.Column("closes_at", sa.DateTime(timezone=True), nullable=True),
         sa.Column("attempts", sa.Integer(), nullable=True),
+        sa.Column("extends", sa.Boolean(), nullable=False),
         sa.CheckConstraint(
             "(section_id IS NULL) <> (user_id IS NULL)",
             name=op.f("ck_deadline_overrides_one_subject"),
