@@ -5,7 +5,7 @@
 
 from .anchors import line_anchor
 from .filtering import Reader, report_for, score_visibility, visible_score
-from .pages import PAGE_SIGNATURE, comment_html, to_html, to_index, to_page
+from .pages import PAGE_SIGNATURE, comment_html, framed, to_html, to_index, to_page
 from .report import Comment, Report, Review, ReviewLine, ShownAttachment, to_json
 from .scores import ScoreTable
 from .styling import stylesheet
@@ -24,6 +24,7 @@ __all__ = [
     "format_percent",
     "format_points",
     "format_signed",
+    "framed",
     "line_anchor",
     "plural",
     "printable",

@@ -64,16 +64,17 @@ def comment_html(comment: Comment, foot: str = "") -> Markup:
 
 def to_page(report: Report, heading: str) -> str:
     """A whole HTML document, with its styles and attachments inside."""
-    return _page(heading, "" if report.title in heading else report.title, to_html(report))
+    return framed(heading, "" if report.title in heading else report.title, to_html(report))
 
 
 def to_index(table: ScoreTable) -> str:
     """A whole HTML document that lists scores, each with a link to its report."""
     fragment = _templates().get_template("scores.html").render(table=table)
-    return _page(table.title, "", Markup(fragment))
+    return framed(table.title, "", Markup(fragment))
 
 
-def _page(heading: str, subheading: str, content: Markup) -> str:
+def framed(heading: str, subheading: str, content: Markup, more_styles: str = "") -> str:
+    """A whole HTML document around a fragment."""
     return (
         _templates()
         .get_template("page.html")
@@ -82,7 +83,7 @@ def _page(heading: str, subheading: str, content: Markup) -> str:
             heading=heading,
             subheading=subheading,
             content=content,
-            stylesheet=Markup(stylesheet()),
+            stylesheet=Markup(stylesheet() + more_styles),
         )
     )
 
