@@ -2,7 +2,7 @@
 
 import hashlib
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
 
 from gradeline_sdk import Factor, Finding, Result, StepResult, TestResult, Verdict
@@ -10,6 +10,8 @@ from sqlalchemy import bindparam, select
 from sqlalchemy.orm import Session
 
 from ..database import storable
+from ..submissions.models import StoredResult
+from ..submissions.services import load_result
 from .models import Label, ResultFacts
 
 MAX_LABEL_CHARACTERS = 200
@@ -56,7 +58,7 @@ def facts_of(result: Result) -> Facts:
     )
 
 
-def store(session: Session, assignment_id: int, result_id: int, facts: Facts) -> None:
+def store_facts(session: Session, assignment_id: int, result_id: int, facts: Facts) -> None:
     texts = sorted(facts.passed | facts.failed | facts.compile_errors | facts.findings)
     ids: dict[str, int] = {}
     for at in range(0, len(texts), LABELS_PER_QUERY):
@@ -80,6 +82,25 @@ def store(session: Session, assignment_id: int, result_id: int, facts: Facts) ->
             findings=listed(facts.findings),
         )
     )
+
+
+def catching_up(
+    session: Session, assignment_id: int, results: Iterable[StoredResult]
+) -> Callable[[Session], None]:
+    """Reads those of the results that lack facts. The function that it gives stores the facts."""
+    by_id = {each.id: each for each in results}
+
+    def lacking(session: Session) -> set[int]:
+        stored = select(ResultFacts.result_id).where(ResultFacts.result_id.in_(by_id))
+        return by_id.keys() - set(session.scalars(stored))
+
+    found = {id: facts_of(load_result(session, by_id[id])) for id in lacking(session)}
+
+    def catch_up(session: Session) -> None:
+        for id in lacking(session) if found else ():
+            store_facts(session, assignment_id, id, found[id])
+
+    return catch_up
 
 
 def ids_in(listed: str | None) -> list[int]:

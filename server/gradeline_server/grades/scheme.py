@@ -69,11 +69,3 @@ def scheme_of(session: Session, course_id: int) -> Scheme:
 
 def save_scheme(session: Session, course_id: int, scheme: Scheme) -> None:
     session.merge(StoredScheme(course_id=course_id, scheme=scheme.model_dump(mode="json")))
-
-
-def copy_scheme(
-    session: Session, course_id: int, copy_id: int, new_assignment_ids: Mapping[int, int]
-) -> None:
-    scheme = scheme_of(session, course_id)
-    placements = {new: scheme.placement_of(old) for old, new in new_assignment_ids.items()}
-    save_scheme(session, copy_id, scheme.model_copy(update={"placements": placements}))

@@ -19,6 +19,7 @@ from .. import blobs
 from ..assignments.folders import runnable_version
 from ..assignments.models import Assignment, AssignmentVersion
 from ..audit.services import record
+from ..dashboard.facts import facts_of, store_facts
 from ..database import Database, database_time, storable, utc_now
 from ..disk import require_room
 from ..errors import StorageError
@@ -62,13 +63,18 @@ class Grading:
     def run(self, job: Job, cancel: threading.Event) -> Save:
         with self._database.read() as session:
             version, files_digest = _subject(session, job)
+        return _saving(job, version, self.grade(version, files_digest, cancel))
+
+    def grade(
+        self, version: AssignmentVersion, files_digest: str, cancel: threading.Event
+    ) -> Result:
+        with self._database.read() as session:
             files = blobs.get_files(session, files_digest)
-        assignment = self._assignment(version.id)
-        result = self._grader.grade(assignment, files, cancel=cancel)
+        result = self._grader.grade(self._assignment(version.id), files, cancel=cancel)
         if result.status == "grader_error":
             # If a full disk was the likely cause, the job waits for room and is tried again.
             require_room(cache_dir())
-        return _saving(job, version, result)
+        return result
 
     def fail(self, job: Job, reason: str) -> Save:
         with self._database.read() as session:
@@ -128,13 +134,16 @@ def _subject(session: Session, job: Job) -> tuple[AssignmentVersion, str]:
     return version, files_digest
 
 
-def _saving(job: Job, version: AssignmentVersion, result: Result) -> Save:
-    body = blobs.pack(result.model_dump_json().encode())
+def storing(
+    job: Job, submission_id: int, version: AssignmentVersion, result: Result
+) -> Callable[[Session], StoredResult]:
+    """Does the slow part now. The function that it gives stores the result, not yet as current."""
+    body, its_facts = blobs.pack(result.model_dump_json().encode()), facts_of(result)
 
-    def save(session: Session) -> None:
+    def store(session: Session) -> StoredResult:
         blobs.put(session, body)
         stored = StoredResult(
-            submission_id=job.subject_id,
+            submission_id=submission_id,
             version_id=version.id,
             status=result.status,
             score=result.score,
@@ -150,6 +159,17 @@ def _saving(job: Job, version: AssignmentVersion, result: Result) -> Save:
         )
         session.add(stored)
         session.flush()
+        store_facts(session, version.assignment_id, stored.id, its_facts)
+        return stored
+
+    return store
+
+
+def _saving(job: Job, version: AssignmentVersion, result: Result) -> Save:
+    store = storing(job, job.subject_id, version, result)
+
+    def save(session: Session) -> None:
+        stored = store(session)
         _make_current(session, stored)
         _log(stored, result)
 

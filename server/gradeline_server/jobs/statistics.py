@@ -9,7 +9,7 @@ from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
 from ..database import database_time
-from ..submissions.models import StoredResult
+from ..submissions.models import StoredResult, Submission
 from .models import Heartbeat, Job, Priority
 from .queue import WAITING
 
@@ -18,10 +18,16 @@ SAMPLED_RESULTS = 1000
 _OTHER = StoredResult.__table__.alias()
 _SIBLINGS = select(_OTHER.c.id).where(_OTHER.c.submission_id == StoredResult.submission_id)
 
-UNRESOLVED_GRADER_ERRORS = select(StoredResult).where(
-    StoredResult.status == "grader_error", ~_SIBLINGS.where(_OTHER.c.id > StoredResult.id).exists()
+_OWNER = Submission.__table__.alias()
+_FOLLOWERS = _SIBLINGS.join(_OWNER, _OWNER.c.id == _OTHER.c.submission_id).where(
+    _OTHER.c.id > StoredResult.id,
+    (_OTHER.c.status == "grader_error") | (_OTHER.c.id == _OWNER.c.current_result_id),
 )
-"""Those that no later grading of their submission has followed."""
+
+UNRESOLVED_GRADER_ERRORS = select(StoredResult).where(
+    StoredResult.status == "grader_error", ~_FOLLOWERS.exists()
+)
+"""Those that no later grading of their submission has followed. A regrade's preview is none."""
 
 
 @dataclass(frozen=True)

@@ -52,6 +52,8 @@ class Outcome(StrEnum):
     READY = "ready"
     FAILED = "failed"
     APPLIED = "applied"
+    KEPT = "kept"
+    """The earlier result stayed, so as not to lower a score."""
 
 
 class RegradeItem(Base):
