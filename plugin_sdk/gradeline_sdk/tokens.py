@@ -1,8 +1,8 @@
 """How a plugin turns source into the tokens by which submissions are compared."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Set
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Mapping, Set
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal, TypeAlias
 
@@ -15,6 +15,7 @@ author chose, and could change. A break parts code whose order is free, such as 
 
 NUMBER = r"\.?\d(?:[eE][+-]\d|[\w.]|'(?=\d{3}))*"
 OPERATOR = r"\+\+|--|&&|\|\||<<|->|::|[-+*/%&|^<>=!]=|\S"
+COMPOUND = frozenset(("+=", "-=", "*=", "/=", "%=", "++", "--"))
 
 
 @dataclass(frozen=True)
@@ -35,6 +36,10 @@ class Syntax:
     is_keyword: Callable[[str], bool]
     library: Set[str] = frozenset()
     """Functions that are words where they are called. Leave out those that students define."""
+    synonyms: Mapping[str, str] = field(default_factory=dict)
+    """Keywords that are easily swapped for another, and that other."""
+    types: Set[str] = frozenset()
+    """Keywords that declare a variable, which is read as if it were assigned afterwards."""
     keeps_line_ends: bool = False
 
     @cached_property
@@ -45,14 +50,31 @@ class Syntax:
             re.MULTILINE,
         )
 
-    def scan(self, text: str) -> Iterator[Token]:
+    def scan(self, text: str) -> list[Token]:
+        """With shorthand spelt out, so that `n++` and `n += 1` are both `n = n + 1`."""
+        tokens: list[Token] = []
+        for token in self._as_written(text):
+            _, word, line = token
+            if word in COMPOUND and tokens and tokens[-1][0] == "name":
+                tokens += (("word", "=", line), tokens[-1], ("word", word[0], line))
+                if word[1] != "=":
+                    tokens.append(("literal", "1", line))
+            elif word == "=" and len(tokens) > 1 and tokens[-2][1] in self.types:
+                tokens += (("word", ";", line), tokens[-1], token)
+            else:
+                tokens.append(token)
+        return tokens
+
+    def _as_written(self, text: str) -> Iterator[Token]:
         line, is_keyword, library = 1, self.is_keyword, self.library
         for line_end, skipped, literal, name, call, operator in self._pattern.findall(text):
             if operator:
                 yield "word", operator, line
             elif name:
-                is_word = is_keyword(name) or (call and name in library)
-                yield "word" if is_word else "name", name, line
+                if is_keyword(name) or (call and name in library):
+                    yield "word", self.synonyms.get(name, name), line
+                else:
+                    yield "name", name, line
             elif line_end:
                 if self.keeps_line_ends:
                     yield "word", line_end, line

@@ -28,6 +28,8 @@ SYNTAX = Syntax(
     strings=r'R"\((?s:.*?)(?:\)"|\Z)|"(?s:\\.|[^"\\\n])*+"?' r"|'(?:\\.|[^'\\\n]){1,6}'",
     is_keyword=frozenset(KEYWORDS.split()).__contains__,
     library=frozenset(LIBRARY.split()),
+    synonyms={"for": "while", "nullptr": "NULL"},
+    types={"bool", "char", "double", "float", "int", "long", "short", "size_t", "string"},
     keeps_line_ends=True,
 )
 

@@ -25,6 +25,8 @@ SYNTAX = Syntax(
     strings=r'"""(?s:\\.|[^\\])*?(?:"""|\\?\Z)|"(?:\\.|[^"\\\n])*+"?' r"|'(?:\\.|[^'\\\n]){1,6}'",
     is_keyword=frozenset(KEYWORDS.split()).__contains__,
     library=frozenset(LIBRARY.split()),
+    synonyms={"for": "while"},
+    types={"boolean", "byte", "char", "double", "float", "int", "long", "short", "String"},
 )
 
 

@@ -1,0 +1,1 @@
+"""The accuracy and the speed of `gradeline similarity`."""
