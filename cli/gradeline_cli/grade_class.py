@@ -1,6 +1,7 @@
 """`grade --from-lms`: a class's download in, and reports, feedback and a gradebook out."""
 
 import io
+import zipfile
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -13,10 +14,10 @@ from gradeline_lms import (
     HOW_TO_RETURN,
     Author,
     Download,
-    FeedbackZip,
     Gradebook,
     UnreadableDownload,
     UnreadableTable,
+    feedback_file,
     read_download,
 )
 from gradeline_pipeline import Assignment, read_upload
@@ -67,8 +68,8 @@ class WholeClass(Batch):
         self._tools = "".join([assignment.digest, *(each.digest for each in assignment.plugins)])
         self._scores: dict[Author, float | None] = {}
         self._lines: list[str] = []
-        self._feedback = FeedbackZip(feedback := io.BytesIO(), download.lms)
-        self._feedback_bytes = feedback
+        self._feedback_bytes = io.BytesIO()
+        self._feedback = zipfile.ZipFile(self._feedback_bytes, "w", zipfile.ZIP_DEFLATED)
         say(f"{path.name} is a download from {download.lms}, with {len(works):,} students' work.")
 
     def files(self, index: int) -> Files:
@@ -96,12 +97,14 @@ class WholeClass(Batch):
         self._lines.append(f"{json_line()}\n")
         if result.status != "grader_error":
             report = report_for(result, Reader(staff=False))
-            self._feedback.add(
+            if file := feedback_file(
+                self._download.lms,
                 work.author,
                 work.reply_paths,
                 lambda: to_page(report, report.title),
                 lambda: to_text(report, ""),
-            )
+            ):
+                self._feedback.writestr(*file)
 
     def finish(self) -> dict[str, Sequence[str]]:
         self._feedback.close()

@@ -2,7 +2,7 @@
 
 from .downloads import Download, LeftOut, Lms, UnreadableDownload, Work, read_download
 from .downloads.pieces import Author
-from .feedback_zip import HOW_TO_RETURN, FeedbackZip
+from .feedback_files import HOW_TO_RETURN, feedback_file
 from .gradebooks import Filled, Gradebook, GradebookRow, name_key
 from .rosters import Roster, Skipped, Student, read_roster
 from .sheets import MAX_TABLE_BYTES, UnreadableTable
@@ -12,7 +12,6 @@ __all__ = [
     "MAX_TABLE_BYTES",
     "Author",
     "Download",
-    "FeedbackZip",
     "Filled",
     "Gradebook",
     "GradebookRow",
@@ -24,6 +23,7 @@ __all__ = [
     "UnreadableDownload",
     "UnreadableTable",
     "Work",
+    "feedback_file",
     "name_key",
     "read_download",
     "read_roster",

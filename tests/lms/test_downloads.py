@@ -1,10 +1,9 @@
 """Each LMS's bulk download becomes each student's latest files."""
 
 import io
-import zipfile
 
 import pytest
-from gradeline_lms import FeedbackZip, Lms, UnreadableDownload, read_download
+from gradeline_lms import Lms, UnreadableDownload, feedback_file, read_download
 from gradeline_pipeline import RejectedUpload, read_assignment
 
 from tests.lms.support import zipped
@@ -216,8 +215,6 @@ def test_what_is_no_download_says_so(content, cause):
 )
 def test_feedback_is_named_as_the_lms_takes_it_back(entries, name, start):
     found = download(dict.fromkeys(entries, "x"))
-    feedback = FeedbackZip(content := io.BytesIO(), found.lms)
-    feedback.add(found.works[0].author, found.works[0].reply_paths, lambda: "html", lambda: "text")
-    feedback.close()
-    assert zipfile.ZipFile(content).namelist() == [name]
-    assert zipfile.ZipFile(content).read(name).startswith(start)
+    [work] = found.works
+    file = feedback_file(found.lms, work.author, work.reply_paths, lambda: "html", lambda: "text")
+    assert (file[0], file[1][: len(start)]) == (name, start)
