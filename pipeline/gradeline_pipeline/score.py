@@ -43,8 +43,8 @@ def _factors(steps: Sequence[StepResult]) -> dict[Factor, Fraction]:
 
 def _factor(steps: Sequence[StepResult]) -> Fraction:
     """Steps with tests pool them by weight. The others multiply."""
-    tested = [(_weight(step), _fraction(step)) for step in steps if step.tests]
-    shares = [_fraction(step) for step in steps if not step.tests]
+    tested = [(_weight(step), _fraction(step)) for step in steps if step.tests and step.pooled]
+    shares = [_fraction(step) for step in steps if not (step.tests and step.pooled)]
     if total := sum(weight for weight, _ in tested):
         shares.append(sum((weight * fraction for weight, fraction in tested), Fraction()) / total)
     else:

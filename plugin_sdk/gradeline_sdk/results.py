@@ -147,6 +147,8 @@ class Outcome(Frozen):
     visibility: Visibility = Visibility.VISIBLE
     ran: bool = True
     """False if there was nothing to run it on, as when nothing compiled."""
+    pooled: bool = True
+    """False multiplies its factor by the fraction, though it has tests that could be pooled."""
 
 
 class StepResult(Outcome):
