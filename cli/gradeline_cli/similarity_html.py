@@ -12,7 +12,6 @@ from gradeline_similarity import (
     clusters_of,
     passages_html,
     render,
-    stylesheet,
 )
 from gradeline_similarity.comparison import Comparison
 
@@ -26,7 +25,7 @@ def write_report(folder: Path, comparison: Comparison) -> Path:
     checked = ReportFolder(folder, [f"{pair.a} and {pair.b}" for pair in shown], indexed=True)
 
     def write(page: str, heading: str, template: str, **values: object) -> None:
-        html = framed(heading, "", render(template, **values), stylesheet())
+        html = framed(heading, "", render(template, **values))
         try:
             (folder / page).write_text(html, "utf-8")
         except OSError as error:

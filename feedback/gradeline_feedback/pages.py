@@ -73,7 +73,7 @@ def to_index(table: ScoreTable) -> str:
     return framed(table.title, "", Markup(fragment))
 
 
-def framed(heading: str, subheading: str, content: Markup, more_styles: str = "") -> str:
+def framed(heading: str, subheading: str, content: Markup) -> str:
     """A whole HTML document around a fragment."""
     return (
         _templates()
@@ -83,7 +83,7 @@ def framed(heading: str, subheading: str, content: Markup, more_styles: str = ""
             heading=heading,
             subheading=subheading,
             content=content,
-            stylesheet=Markup(stylesheet() + more_styles),
+            stylesheet=Markup(stylesheet()),
         )
     )
 

@@ -5,7 +5,7 @@
 
 from .clusters import clusters_of
 from .evidence import CAUTION, CLUSTERED_FROM, LISTED_FROM, Pair, Passage, Place, percent
-from .html import Side, passages_html, render, stylesheet
+from .html import Side, passages_html, render
 
 __all__ = [
     "CAUTION",
@@ -19,5 +19,4 @@ __all__ = [
     "passages_html",
     "percent",
     "render",
-    "stylesheet",
 ]

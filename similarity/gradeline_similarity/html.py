@@ -1,9 +1,11 @@
-"""Matching passages side by side, for the web app and for reports on disk."""
+"""Matching passages side by side, for the web app and for reports on disk.
+
+Their styles are among the report's, in `gradeline_feedback`.
+"""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
-from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from markupsafe import Markup
@@ -24,8 +26,8 @@ class Side:
 
     name: str
     sources: Mapping[str, str]
-    conceal: Callable[[str], str] = str
-    """Applied to every path that is shown."""
+    shown_paths: Mapping[str, str] = field(default_factory=dict)
+    """For those that are shown under another name."""
 
 
 class Excerpt(NamedTuple):
@@ -50,7 +52,8 @@ def passages_html(
         first = max(1, place.first_line - CONTEXT_LINES)
         last = min(place.last_line + CONTEXT_LINES, first + MAX_PAGE_LINES // 2)
         lines = map(Markup, lines_of(side is a, place.path)[first - 1 : last])
-        return Excerpt(side.name, side.conceal(place.path), place, list(enumerate(lines, first)))
+        path = side.shown_paths.get(place.path, place.path)
+        return Excerpt(side.name, path, place, list(enumerate(lines, first)))
 
     shown = []
     for passage in passages:
@@ -66,11 +69,6 @@ def _clipped(line: str) -> str:
 
 def render(template: str, **values: Any) -> Markup:
     return Markup(_templates().get_template(template).render(**values))
-
-
-def stylesheet() -> str:
-    """It builds on the report's."""
-    return (Path(__file__).parent / "passages.css").read_text("utf-8")
 
 
 @cache
