@@ -309,6 +309,19 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("assignment_id", "user_id", "kind", name=op.f("pk_rulings")),
     )
     op.create_table(
+        "similarity_runs",
+        sa.Column("assignment_id", sa.Integer(), nullable=False),
+        sa.Column("earlier_ids", sa.JSON(), nullable=False),
+        sa.Column("error", sa.Text(), nullable=True),
+        sa.Column("compared_at", sa.DateTime(timezone=True), nullable=True),
+        sa.Column("submissions", sa.Integer(), nullable=False),
+        sa.Column("earlier_submissions", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["assignment_id"], ["assignments.id"], name=op.f("fk_similarity_runs_assignment_id")
+        ),
+        sa.PrimaryKeyConstraint("assignment_id", name=op.f("pk_similarity_runs")),
+    )
+    op.create_table(
         "team_invitations",
         sa.Column("assignment_id", sa.Integer(), nullable=False),
         sa.Column("invited_id", sa.Integer(), nullable=False),
@@ -408,6 +421,33 @@ def upgrade() -> None:
         )
 
     op.create_table(
+        "compared_submissions",
+        sa.Column("assignment_id", sa.Integer(), nullable=False),
+        sa.Column("submission_id", sa.Integer(), nullable=False),
+        sa.Column("cluster", sa.Integer(), nullable=True),
+        sa.Column("note", sa.Text(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["assignment_id"],
+            ["assignments.id"],
+            name=op.f("fk_compared_submissions_assignment_id"),
+        ),
+        sa.ForeignKeyConstraint(
+            ["submission_id"],
+            ["submissions.id"],
+            name=op.f("fk_compared_submissions_submission_id"),
+        ),
+        sa.PrimaryKeyConstraint(
+            "assignment_id", "submission_id", name=op.f("pk_compared_submissions")
+        ),
+    )
+    with op.batch_alter_table("compared_submissions", schema=None) as batch_op:
+        batch_op.create_index(
+            batch_op.f("ix_compared_submissions_assignment_id_cluster"),
+            ["assignment_id", "cluster"],
+            unique=False,
+        )
+
+    op.create_table(
         "imported_works",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("import_id", sa.Integer(), nullable=False),
@@ -490,6 +530,28 @@ def upgrade() -> None:
             "submission_id", "blind", name=op.f("uq_renderings_submission_id_blind")
         ),
     )
+    op.create_table(
+        "similar_pairs",
+        sa.Column("assignment_id", sa.Integer(), nullable=False),
+        sa.Column("a_id", sa.Integer(), nullable=False),
+        sa.Column("b_id", sa.Integer(), nullable=False),
+        sa.Column("rank", sa.Integer(), nullable=False),
+        sa.Column("similarity", sa.Double(), nullable=False),
+        sa.Column("passages", sa.JSON(), nullable=False),
+        sa.ForeignKeyConstraint(["a_id"], ["submissions.id"], name=op.f("fk_similar_pairs_a_id")),
+        sa.ForeignKeyConstraint(
+            ["assignment_id"], ["assignments.id"], name=op.f("fk_similar_pairs_assignment_id")
+        ),
+        sa.ForeignKeyConstraint(["b_id"], ["submissions.id"], name=op.f("fk_similar_pairs_b_id")),
+        sa.PrimaryKeyConstraint("assignment_id", "a_id", "b_id", name=op.f("pk_similar_pairs")),
+    )
+    with op.batch_alter_table("similar_pairs", schema=None) as batch_op:
+        batch_op.create_index(
+            batch_op.f("ix_similar_pairs_assignment_id_rank"),
+            ["assignment_id", "rank"],
+            unique=False,
+        )
+
     op.create_table(
         "solo_submissions",
         sa.Column("submission_id", sa.Integer(), nullable=False),
