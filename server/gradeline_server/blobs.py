@@ -97,6 +97,12 @@ def get_files(session: Session, digest: str) -> Files:
     return dict(get_named(session, digest))
 
 
+def names_in(session: Session, digests: Iterable[str]) -> dict[str, list[str]]:
+    """The names in each of these sets of files, without reading the files."""
+    listings = get_all(session, digests)
+    return {digest: [name for name, _ in json.loads(each)] for digest, each in listings.items()}
+
+
 def _level(content: bytes) -> int:
     """Large uploads are mostly archives, which take seconds to compress again, for nothing."""
     if len(content) < 16 * SAMPLE_BYTES:

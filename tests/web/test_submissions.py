@@ -83,7 +83,7 @@ def test_the_best_score_counts(world):
     world.hand_in("student")
     student = world.browser("student")
     assert "90 / 100" in student.read(world.course_url)
-    assert "90 / 100 Best" in student.read(f"{world.assignment_url}/submissions")
+    assert "90 / 100 Counts" in student.read(f"{world.assignment_url}/submissions")
     scores = world.browser("instructor").read(f"{world.assignment_url}/scores")
     assert "The classmate classmate Nothing submitted" in scores
     assert "The student student 90 / 100 Has a grader error 1 in the queue" in scores
@@ -115,7 +115,7 @@ def test_after_due_opens_at_the_deadline_or_on_release(world):
 
     def is_open():
         seen = everything_students_get(world, submission)
-        assert ("73.57" in seen) == (SECRET in seen) == ("Best" in seen)
+        assert ("73.57" in seen) == (SECRET in seen) == ("Counts" in seen)
         return SECRET in seen
 
     assert not is_open()

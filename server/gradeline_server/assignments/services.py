@@ -12,6 +12,7 @@ from ..courses.models import Course
 from ..database import Database, utc_now
 from ..plugins.pins import Pins, add_pins, pins_of, stored_pins
 from ..times import format_time
+from .fitting import misfits_under, tell
 from .folders import Folder
 from .models import Assignment, AssignmentVersion
 
@@ -29,8 +30,9 @@ def add_assignment(
     *,
     actor_id: int | None,
     first: Callable[[Session], None] | None = None,
+    then: Callable[[Session, Assignment], None] | None = None,
 ) -> Assignment:
-    """`first` runs in the same write, and undoes it by raising."""
+    """`first` and `then` run in the same write, and undo it by raising."""
     packed, pins = blobs.pack_files(folder.files), pins_of(folder)
     with database.write() as session:
         if first:
@@ -40,6 +42,8 @@ def add_assignment(
         session.flush()
         _add_version(session, assignment, 1, folder, packed, pins, actor_id)
         set_deadline(session, assignment.id, due_at, actor_id=actor_id)
+        if then:
+            then(session, assignment)
     return assignment
 
 
@@ -56,6 +60,7 @@ def add_version(
     `first` runs in the same write, and undoes it by raising.
     """
     packed, pins = blobs.pack_files(folder.files), pins_of(folder)
+    misfits = misfits_under(database, assignment_id, folder)
     with database.write() as session:
         if first:
             first(session)
@@ -64,6 +69,9 @@ def add_version(
         if current.files_digest == packed.digest and stored_pins(session, current.id) == pins:
             return False
         _add_version(session, assignment, current.number + 1, folder, packed, pins, actor_id)
+        if misfits:
+            told = tell(session, assignment, misfits)
+            log(session, assignment, "assignment", told, actor_id)
     return True
 
 

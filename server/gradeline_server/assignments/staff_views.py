@@ -5,6 +5,9 @@ from flask.typing import ResponseReturnValue
 from sqlalchemy import select
 
 from ..courses.models import Course
+from ..deadlines.forms import SettingsForm
+from ..deadlines.schedules import Calendar
+from ..deadlines.services import set_terms, setting
 from ..editor.saving import require_current
 from ..plugins.pins import portable_files
 from ..web.access import INSTRUCTORS, STAFF, visit
@@ -14,7 +17,7 @@ from ..web.site import reading, site, writing
 from ..web.transfers import MAX_REQUEST_BYTES, uploads, zip_download
 from . import services
 from .folders import uploaded_folder
-from .forms import AssignmentForm, DeadlineForm, FolderForm
+from .forms import AssignmentForm, FolderForm
 from .models import Assignment, AssignmentVersion
 
 routes = Routes(
@@ -34,7 +37,11 @@ def add(course: Course) -> ResponseReturnValue:
                 site().database, course.id, uploads(), actor_id=visit().user.id
             )
             assignment = services.add_assignment(
-                site().database, course.id, folder, form.due_at.moment, actor_id=visit().user.id
+                site().database,
+                course.id,
+                folder,
+                actor_id=visit().user.id,
+                then=setting(form.times, visit().user.id),
             )
             flash("The assignment is published. Upload a solution here to try it.")
             return redirect(url_for("assignments.show", assignment=assignment))
@@ -43,12 +50,14 @@ def add(course: Course) -> ResponseReturnValue:
 
 @routes.form("/assignments/<id:assignment>/settings", INSTRUCTORS)
 def settings(assignment: Assignment) -> ResponseReturnValue:
-    form = DeadlineForm(obj=assignment)
+    form = SettingsForm.of(assignment)
     if not form.accepted():
-        return form.page("assignments/settings.html", assignment=assignment)
+        with reading() as session:
+            last_close = Calendar(session, [assignment]).last_close(assignment)
+        return form.page("assignments/settings.html", assignment=assignment, last_close=last_close)
     with writing() as session:
-        services.set_deadline(session, assignment.id, form.due_at.moment, actor_id=visit().user.id)
-    flash("The deadline is saved.")
+        set_terms(session, assignment.id, form.times, form.policy, actor_id=visit().user.id)
+    flash("The settings are saved. Every grade follows at once.")
     return redirect(url_for("assignments.settings", assignment=assignment))
 
 

@@ -14,7 +14,7 @@ from ..web.paging import page_of
 from ..web.routes import Routes, Thing
 from ..web.site import reading, site
 from ..web.transfers import zip_download
-from .deadlines import is_past_due
+from .fitting import lacking
 from .folders import Folder, stored_folder
 from .models import Assignment, AssignmentVersion
 from .services import assignments_of
@@ -23,8 +23,11 @@ routes = Routes(assignment=Thing(Assignment, lambda session, it: it.course, hidd
 
 
 @routes.helper
-def past_due(assignment: Assignment) -> bool:
-    return is_past_due(assignment, visit().arrived_at)
+def files_lacking(assignment: Assignment) -> list[str]:
+    """The required files that the caller's latest submission doesn't have."""
+    folder = current_folder(assignment)
+    with reading() as session:
+        return lacking(session, assignment, folder, visit().user.id)
 
 
 @routes.helper

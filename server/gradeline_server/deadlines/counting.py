@@ -15,10 +15,10 @@ from .disclosure import shows_after_due, withholds_scores
 from .hooks import Key, narrowed
 from .late_days import Spending
 from .ledger import Ledger, budget_of, is_withheld
-from .pricing import FREE, Line, Tariff
+from .pricing import FREE, Line, Price, Tariff
 from .schedule import Schedule
 from .schedules import Calendar
-from .sheets import Sheet, sheets_of
+from .sheets import Sheet, Substitutes, sheets_of
 
 __all__ = ["Attempt", "Counted", "Line", "counted"]
 
@@ -50,6 +50,12 @@ class Counted(NamedTuple):
     team_id: int | None = None
     candidates: Sequence[Candidate] = ()
     """All that could count, each with its price."""
+    struck_out: Collection[int] = ()
+    """The ids of those that were accepted for credit, before the close was moved ahead of them."""
+
+    def price_of(self, submission_id: int) -> Price | None:
+        """None if it can't count."""
+        return next((it.price for it in self.candidates if it.attempt.id == submission_id), None)
 
     @property
     def submission_id(self) -> int | None:
@@ -72,7 +78,7 @@ def counted(
     user_ids: Collection[int],
     now: datetime,
     *,
-    scores: Mapping[int, float | None] | None = None,
+    scores: Substitutes | None = None,
 ) -> Mapping[Key, Counted]:
     """For every pair of assignment id and user id. `scores` stand in for those submissions'."""
     by_id = {each.id: each for each in assignments}
@@ -121,6 +127,7 @@ def counted(
                     errors,
                     sheet.team_id,
                     among,
+                    _struck_out(sheet.attempts, attempts),
                 )
     for key, schedule in schedules.items():
         if key not in found:
@@ -129,13 +136,19 @@ def counted(
     return found
 
 
+def _struck_out(every: Sequence[Attempt], kept: Sequence[Attempt]) -> Collection[int]:
+    if len(every) == len(kept):
+        return ()
+    return {each.id for each in every if not each.no_credit} - {each.id for each in kept}
+
+
 def _spending(
     session: Session,
     calendar: Calendar,
     assignments: Mapping[int, Assignment],
     sheets: Sequence[Sheet],
     tariffs: Mapping[int, Tariff],
-    scores: Mapping[int, float | None] | None,
+    scores: Substitutes | None,
 ) -> dict[int, Spending]:
     """By team. Only those with late work, and days to spend, have their whole term read."""
     late: dict[Course, set[int]] = defaultdict(set)

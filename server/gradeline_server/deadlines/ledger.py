@@ -1,6 +1,6 @@
 """A course's late days, worked out from all the late work that bears on some students."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
 from datetime import datetime
 from typing import NamedTuple
 
@@ -19,7 +19,7 @@ from .late_days import Spending, Work, spend
 from .pricing import Tariff
 from .schedule import NO_EXTRAS
 from .schedules import Calendar, terms_of
-from .sheets import Sheet, sheets_of
+from .sheets import Sheet, Substitutes, sheets_of
 
 
 def budget_of(calendar: Calendar, course: Course, user_id: int) -> int:
@@ -50,7 +50,7 @@ class Ledger:
         session: Session,
         course: Course,
         user_ids: Collection[int],
-        scores: Mapping[int, float | None] | None = None,
+        scores: Substitutes | None = None,
     ) -> None:
         self._course = course
         in_order = select(Assignment).filter_by(course_id=course.id)
@@ -82,9 +82,11 @@ class Ledger:
         """By team, for those that may have late work."""
         return spend(self._works, self.budget_of)
 
-    def balance_of(self, user_id: int, now: datetime, assignment_id: int = 0) -> Balance:
-        """As the student may see it."""
-        spending, budget = self._spending_as_students_see_it(now), self.budget_of(user_id)
+    def balance_of(
+        self, user_id: int, now: datetime, assignment_id: int = 0, *, staff: bool = False
+    ) -> Balance:
+        spending = self.spending() if staff else self._spending_as_students_see_it(now)
+        budget = self.budget_of(user_id)
         spent = {
             self._turns[sheet.assignment_id]: spending[sheet.team_id].spent[user_id]
             for sheet in self._sheets
@@ -106,7 +108,7 @@ class Ledger:
         return spend(self._works, self.budget_of, is_unknown)
 
     def _late_sheets(
-        self, session: Session, user_ids: set[int], scores: Mapping[int, float | None] | None
+        self, session: Session, user_ids: set[int], scores: Substitutes | None
     ) -> list[Sheet]:
         """A late team's days depend on all its members' other late teams, and so on outward."""
         dues = {id: due for id, it in self._assignments.items() if (due := self._earliest_due(it))}

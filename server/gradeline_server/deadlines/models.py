@@ -26,6 +26,8 @@ class Override(Base):
     due_at: Mapped[datetime | None]
     closes_at: Mapped[datetime | None]
     attempts: Mapped[int | None]
+    extends: Mapped[bool] = mapped_column(default=False)
+    """It took nothing away when it was set, and so it never will."""
 
 
 class Accommodation(Base):

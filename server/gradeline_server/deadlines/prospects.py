@@ -25,6 +25,10 @@ class Prospect:
     takes_later_days: bool = False
     """It needs late days that an assignment with a later due time is using."""
 
+    @property
+    def is_dear(self) -> bool:
+        return bool(self.price.late_days) or any(line.points < 0 for line in self.price.lines)
+
 
 def admit(session: Session, entry: hooks.Entry) -> None:
     """Raises Refusal. Inside the write that stores the upload, no race can pass a limit."""
@@ -54,12 +58,12 @@ def prospect_of(session: Session, assignment: Assignment, user_id: int, now: dat
 
 
 def late_days_of(
-    session: Session, course: Course, user_id: int, now: datetime
+    session: Session, course: Course, user_id: int, now: datetime, *, staff: bool = False
 ) -> tuple[int, int] | None:
-    """How many a student has left, as they may see it, and their budget. None if that is 0."""
+    """How many a student has left, and their budget. None if that is 0."""
     ledger = Ledger(session, course, [user_id])
     budget = ledger.budget_of(user_id)
-    return (ledger.balance_of(user_id, now).left, budget) if budget else None
+    return (ledger.balance_of(user_id, now, staff=staff).left, budget) if budget else None
 
 
 def _load(

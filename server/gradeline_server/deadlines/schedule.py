@@ -18,6 +18,8 @@ class Terms(NamedTuple):
     due_at: datetime | None = None
     closes_at: datetime | None = None
     attempts: int | None = None
+    extends: bool = False
+    """Such an override gives way wherever what it overrides has become more generous."""
 
 
 class Extras(NamedTuple):
@@ -53,6 +55,12 @@ class Schedule:
 
     def has_closed(self, moment: datetime) -> bool:
         return self.closes_at is not None and moment > self.closes_at
+
+    def takes_nothing_from(self, other: "Schedule") -> bool:
+        """Whether its due time, close and attempts are each as generous as the other's."""
+        return replace(most_generous([self, other]), opens_at=None, close_is_set=False) == replace(
+            self, opens_at=None, close_is_set=False
+        )
 
     def stretched(self, time_limit: timedelta) -> timedelta:
         """With the student's extra time."""
@@ -112,12 +120,13 @@ def _overridden(terms: Terms, override: Terms, zone: str) -> Terms:
         window = on_the_clock(terms.closes_at, zone) - on_the_clock(terms.due_at, zone)
         closes_at = max(override.due_at, later(override.due_at, window, zone))
     due_at = override.due_at or terms.due_at
-    return Terms(
-        override.opens_at or terms.opens_at,
-        min(due_at, override.closes_at) if due_at and override.closes_at else due_at,
-        closes_at,
-        override.attempts or terms.attempts,
-    )
+    if due_at and override.closes_at:
+        due_at = min(due_at, override.closes_at)
+    attempts = override.attempts or terms.attempts
+    if override.extends:
+        due_at, attempts = highest([due_at, terms.due_at]), highest([attempts, terms.attempts])
+        closes_at = due_at and closes_at and max(closes_at, terms.closes_at or due_at)
+    return Terms(override.opens_at or terms.opens_at, due_at, closes_at, attempts)
 
 
 def _with_extras(terms: Terms, extras: Extras, grace: timedelta, zone: str) -> Schedule:

@@ -15,7 +15,7 @@ from .hooks import Key, narrowed
 from .models import Accommodation, Override
 from .schedule import NO_EXTRAS, NO_TERMS, Extras, Schedule, Terms, highest, most_generous, resolve
 
-OVERRIDDEN = (Override.opens_at, Override.due_at, Override.closes_at, Override.attempts)
+OVERRIDDEN = tuple(getattr(Override, name) for name in Terms._fields)
 EXTRAS = tuple(getattr(Accommodation, name) for name in Extras._fields)
 
 
@@ -84,11 +84,11 @@ class Calendar:
             if self.of_sections[id]:
                 special = user_ids
             else:
-                special = self._with_own_terms(assignment).intersection(user_ids)
+                special = self.with_own_terms(assignment).intersection(user_ids)
             usual = self.of_class(assignment)
             found.update(((id, user_id), usual) for user_id in user_ids)
             found.update(((id, each), self.of_person(assignment, each)) for each in special)
-            if self.of_sections[id] or self._with_own_terms(assignment):
+            if self.of_sections[id] or self.with_own_terms(assignment):
                 varied.append(id)
         for id, user_id, mate_id in self._mates(varied, user_ids):
             mate = self.of_person(self._assignments[id], mate_id)
@@ -102,12 +102,13 @@ class Calendar:
         schedules = [self.of_class(assignment), *(self.of_class(assignment, it) for it in sections)]
         schedules += (
             self.of_person(assignment, user_id)
-            for user_id in self._with_own_terms(assignment)
+            for user_id in self.with_own_terms(assignment)
             if (assignment.id, user_id) not in self._gone
         )
         return highest([each.closes_at for each in schedules])
 
-    def _with_own_terms(self, assignment: Assignment) -> set[int]:
+    def with_own_terms(self, assignment: Assignment) -> set[int]:
+        """The users who have an override or an accommodation."""
         return {*self.of_students[assignment.id], *self.extras[assignment.course_id]}
 
     def _resolve(
@@ -154,7 +155,7 @@ class Calendar:
     @cached_property
     def _gone(self) -> set[Key]:
         """Those with terms of their own who are students no more, and left no team behind."""
-        own = {(id, it) for id, of in self._assignments.items() for it in self._with_own_terms(of)}
+        own = {(id, it) for id, of in self._assignments.items() for it in self.with_own_terms(of)}
         students = select(Member.course_id, Member.user_id).where(
             Member.course_id.in_({each.course_id for each in self._assignments.values()}),
             Member.user_id.in_({user_id for _, user_id in own}),

@@ -9,6 +9,9 @@ from sqlalchemy.orm import Session
 from ..submissions.models import StoredResult, Submission, TeamMember
 from .choosing import Attempt
 
+Substitutes = Mapping[int, tuple[float | None, float, bool]]
+"""By submission id: a score, its maximum and whether it is provisional, in place of the stored."""
+
 
 @dataclass(slots=True)
 class Sheet:
@@ -26,7 +29,7 @@ def sheets_of(
     assignment_ids: Collection[int],
     user_ids: Collection[int],
     *conditions: ColumnElement[bool],
-    scores: Mapping[int, float | None] | None = None,
+    scores: Substitutes | None = None,
 ) -> list[Sheet]:
     """Those of the users' teams. `conditions` are on `TeamMember`."""
     teams = select(TeamMember.team_id).where(
@@ -46,13 +49,18 @@ def sheets_of(
         if sheet := sheets.get(row[0]):
             attempt = Attempt._make(row[1:])
             if scores and attempt.id in scores:
-                attempt = _rescored(attempt, scores[attempt.id])
+                attempt = _rescored(attempt, *scores[attempt.id])
             sheet.attempts.append(attempt)
     return list(sheets.values())
 
 
-def _rescored(attempt: Attempt, score: float | None) -> Attempt:
-    return attempt._replace(score=score, status="rejected" if score is None else "graded")
+def _rescored(
+    attempt: Attempt, score: float | None, max_score: float, provisional: bool
+) -> Attempt:
+    status = "rejected" if score is None else "graded"
+    return attempt._replace(
+        status=status, score=score, max_score=max_score, provisional=provisional
+    )
 
 
 _ATTEMPTS = (

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from datetime import datetime
 
 from gradeline_sdk import Files
 from sqlalchemy import delete
@@ -12,6 +11,8 @@ from ..assignments import services
 from ..assignments.folders import course_folder
 from ..assignments.models import Assignment, AssignmentVersion
 from ..database import Database
+from ..deadlines.schedule import Terms
+from ..deadlines.services import setting
 from ..plugins.pins import stored_pins
 from ..refusal import Refusal
 from . import drafts
@@ -32,7 +33,7 @@ class Merge:
     """The draft's side of each."""
 
 
-def save(database: Database, seen: Snapshot, due_at: datetime | None, *, actor_id: int) -> int:
+def save(database: Database, seen: Snapshot, times: Terms, *, actor_id: int) -> int:
     """Gives the assignment's id. The draft ends in the same write."""
     draft, folder = seen.draft, seen.folder(database, actor_id)
 
@@ -44,7 +45,12 @@ def save(database: Database, seen: Snapshot, due_at: datetime | None, *, actor_i
 
     if draft.assignment_id is None:
         return services.add_assignment(
-            database, draft.course_id, folder, due_at, actor_id=actor_id, first=end_draft
+            database,
+            draft.course_id,
+            folder,
+            actor_id=actor_id,
+            first=end_draft,
+            then=setting(times, actor_id),
         ).id
     services.add_version(database, draft.assignment_id, folder, actor_id=actor_id, first=end_draft)
     return draft.assignment_id

@@ -67,7 +67,7 @@ def review(draft: Draft) -> ResponseReturnValue:
     if form.accepted():
         with refusals_flashed():
             assignment_id = saving.save(
-                database, reviewed(draft), form.due_at.moment, actor_id=visit().user.id
+                database, reviewed(draft), form.times, actor_id=visit().user.id
             )
             flash(
                 "The version is saved, and new uploads use it. For earlier ones, regrade in Scores."

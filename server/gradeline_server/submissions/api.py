@@ -23,10 +23,17 @@ from .services import progress
 routes = ApiRoutes()
 
 
+class SubmissionFields(BaseModel):
+    no_credit: bool = Field(
+        default=False, description="After the close: grade it for feedback, and never count it."
+    )
+
+
 class Identified(BaseModel):
     id: int
     submission: str = Field(description="The id, as text: `grade --json` has the path here.")
     submitted_at: datetime
+    no_credit: bool
 
 
 class Waiting(Identified):
@@ -48,14 +55,15 @@ class ListedSubmission(BaseModel):
     id: int
     username: str
     submitted_at: datetime
+    no_credit: bool
     status: str = Field(description="That of its result, or `queued` until it has one.")
     score: float | None = Field(description="Null unless graded and not withheld.")
 
 
 @routes.upload("/api/assignments/<id:assignment>/submissions", MEMBERS)
-def create_submission(assignment: Assignment) -> Created:
+def create_submission(assignment: Assignment, fields: SubmissionFields) -> Created:
     """Hands in files, or archives of them. It answers once they are stored."""
-    return Created(id=hand_in(assignment, uploads()).id)
+    return Created(id=hand_in(assignment, uploads(), no_credit=fields.no_credit).id)
 
 
 @routes.read("/api/assignments/<id:assignment>/submissions", MEMBERS)
@@ -75,6 +83,7 @@ def list_submissions(assignment: Assignment) -> Listing[ListedSubmission]:
             id=each.id,
             username=usernames[each.submitter_id],
             submitted_at=each.submitted_at,
+            no_credit=each.no_credit,
             status=each.current_result.status if each.current_result else "queued",
             score=score_of(each.current_result, assignment) if each.current_result else None,
         )
@@ -90,7 +99,10 @@ def get_submission(submission: Submission) -> SubmissionReply:
         submission = session.get_one(Submission, submission.id)
         reached = progress(session, submission)
         known = Identified(
-            id=submission.id, submission=str(submission.id), submitted_at=submission.submitted_at
+            id=submission.id,
+            submission=str(submission.id),
+            submitted_at=submission.submitted_at,
+            no_credit=submission.no_credit,
         )
         if report := report_of(session, submission):
             return SubmissionReply(Finished(**dict(known), **dict(report)))

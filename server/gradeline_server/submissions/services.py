@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 from gradeline_sdk import Files, Result
-from sqlalchemy import select
+from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
 from .. import blobs
@@ -51,13 +51,7 @@ def submit(
     if file := sqlite_path(database.engine.url):
         require_room(file, sum(len(data) for _, data in (sent.rows | unpacked.rows).values()))
     with database.write() as session:
-        team_id = team_of(session, assignment_id, user_id) or _new_team(
-            session, assignment_id, user_id
-        )
-        newest_first = (
-            select(Submission).filter_by(team_id=team_id).order_by(Submission.number.desc())
-        )
-        latest = session.scalar(newest_first.limit(1))
+        latest = latest_of(session, assignment_id, user_id)
         if (
             latest
             and latest.files_digest == unpacked.digest
@@ -68,22 +62,56 @@ def submit(
         if admit:
             admit(session)
         blobs.put(session, sent, unpacked)
-        submission = Submission(
+        submission = add_submission(
+            session,
             assignment_id=assignment_id,
-            team_id=team_id,
-            submitter_id=user_id,
-            number=latest.number + 1 if latest else 1,
-            submitted_at=arrived_at,
+            user_id=user_id,
             upload_digest=sent.digest,
             files_digest=unpacked.digest,
-            current_result=None,
+            arrived_at=arrived_at,
             no_credit=no_credit,
             entered_by_id=entered_by_id,
         )
-        session.add(submission)
-        session.flush()
         queue.add(session, GRADE, submission.id, user_id)
         return submission
+
+
+def latest_of(session: Session, assignment_id: int, user_id: int) -> Submission | None:
+    """That of the user's team."""
+    team = select(TeamMember.team_id).filter_by(assignment_id=assignment_id, user_id=user_id)
+    own = select(Submission).where(Submission.team_id == team.scalar_subquery())
+    return session.scalar(own.order_by(Submission.number.desc()).limit(1))
+
+
+def add_submission(
+    session: Session,
+    *,
+    assignment_id: int,
+    user_id: int,
+    upload_digest: str,
+    files_digest: str,
+    arrived_at: datetime,
+    no_credit: bool = False,
+    entered_by_id: int | None = None,
+) -> Submission:
+    """The next of the user's team, from blobs that are stored. It checks and queues nothing."""
+    team_id = team_of(session, assignment_id, user_id) or _new_team(session, assignment_id, user_id)
+    so_far = session.scalar(select(func.max(Submission.number)).filter_by(team_id=team_id))
+    submission = Submission(
+        assignment_id=assignment_id,
+        team_id=team_id,
+        submitter_id=user_id,
+        number=(so_far or 0) + 1,
+        submitted_at=arrived_at,
+        upload_digest=upload_digest,
+        files_digest=files_digest,
+        current_result=None,
+        no_credit=no_credit,
+        entered_by_id=entered_by_id,
+    )
+    session.add(submission)
+    session.flush()
+    return submission
 
 
 def team_of(session: Session, assignment_id: int, user_id: int) -> int | None:

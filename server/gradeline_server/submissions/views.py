@@ -1,9 +1,8 @@
 """Uploading, and following a submission from the queue to its report."""
 
-from collections.abc import Iterable
 from typing import Any
 
-from flask import abort, redirect, render_template, url_for
+from flask import abort, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from gradeline_feedback import to_html
 from gradeline_pipeline import MAX_UPLOAD_BYTES
@@ -13,7 +12,10 @@ from .. import blobs
 from ..accounts.models import User
 from ..assignments.models import Assignment
 from ..assignments.views import assignment_page
+from ..deadlines.counting import counted
 from ..deadlines.visibility import is_hidden
+from ..grades.grades import grades_from
+from ..grades.students import blind_ids
 from ..refusal import Refusal
 from ..web.access import MEMBERS, visit
 from ..web.paging import page_of
@@ -25,7 +27,6 @@ from .intake import hand_in, may_upload
 from .models import Submission, TeamMember
 from .reading import AUTHORS_AND_STAFF, failed_regrade_of, has_job, reader_of, report_of, score_of
 from .services import progress
-from .standings import Standing, standings
 
 routes = Routes(
     submission=Thing(
@@ -47,25 +48,26 @@ def max_upload_bytes() -> int:
     return MAX_UPLOAD_BYTES
 
 
-@routes.helper
-def own_standings(assignments: Iterable[Assignment]) -> dict[int, Standing]:
-    with reading() as session:
-        found = standings(session, [each.id for each in assignments], [visit().user.id])
-    return {assignment_id: standing for (assignment_id, _), standing in found.items()}
-
-
 def history_page(assignment: Assignment, user: User) -> str:
+    key = (assignment.id, user.id)
     with reading() as session:
         page = page_of(session, lists.history(assignment, user.id))
-        standing = standings(session, [assignment.id], [user.id]).get((assignment.id, user.id))
+        standings = counted(session, [assignment], [user.id], visit().arrived_at)
+        grades = grades_from(session, [assignment], standings, staff=visit().is_staff)
+        is_blind = blind_ids(session, [assignment.id])
     return render_template(
-        "submissions/history.html", assignment=assignment, user=user, page=page, standing=standing
+        "submissions/history.html",
+        assignment=assignment,
+        user=user,
+        page=page,
+        standing=standings[key],
+        grade=None if is_blind else grades[key],
     )
 
 
 def hand_in_and_show(assignment: Assignment, sent: list[tuple[str, bytes]]) -> ResponseReturnValue:
     try:
-        submission = hand_in(assignment, sent)
+        submission = hand_in(assignment, sent, no_credit="no_credit" in request.form)
     except Refusal as refusal:
         return assignment_page(assignment, str(refusal)), 422
     return redirect(url_for("submissions.show", submission=submission), 303)

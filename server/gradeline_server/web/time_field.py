@@ -1,6 +1,6 @@
 """A form field for a time on a zone's clocks, which asks when that time is ambiguous."""
 
-from datetime import datetime
+from datetime import UTC, datetime
 from typing import Any
 
 from wtforms import DateTimeLocalField, ValidationError
@@ -17,6 +17,8 @@ class CourseTime(DateTimeLocalField):
     moment: datetime | None = None
     options: tuple[tuple[str, str], ...] = ()
     """The values and labels to choose from, in the input `NAME-meaning`."""
+    meaning: str | None = None
+    """The value that is chosen."""
 
     @property
     def zone(self) -> str:
@@ -25,14 +27,18 @@ class CourseTime(DateTimeLocalField):
 
     def process(self, formdata: Any, *arguments: Any, **keywords: Any) -> None:
         self.format = ["%Y-%m-%dT%H:%M"]
-        self._chosen = formdata.get(f"{self.name}-meaning") if formdata else None
         super().process(formdata, *arguments, **keywords)
+        if formdata:
+            self.meaning = formdata.get(f"{self.name}-meaning")
 
     def process_data(self, value: datetime | None) -> None:
         self.data = value and on_the_clock(value, self.zone)
+        if value and self.data:
+            self._offer(_minute_of(self.data))
+            self.meaning = _minute_of(value).astimezone(UTC).isoformat()
 
     def process_formdata(self, valuelist: list[Any]) -> None:
-        self.data = None
+        self.data, self.options = None, ()
         if any(valuelist):
             super().process_formdata(valuelist)
 
@@ -41,14 +47,25 @@ class CourseTime(DateTimeLocalField):
             return
         if self.data.year not in YEARS:
             raise ValidationError(f"Check the year: it reads {self.data.year}.")
-        moments = moments_at(self.data, self.zone)
-        chosen = [each for each in moments if len(moments) == 1 or each.isoformat() == self._chosen]
+        moments = self._offer(self.data)
+        chosen = [each for each in moments if len(moments) == 1 or each.isoformat() == self.meaning]
         if chosen:
-            self.moment = chosen[0]
+            # The input shows no seconds, so saving it untouched must not drop them.
+            is_untouched = self.object_data and _minute_of(self.object_data) == chosen[0]
+            self.moment = self.object_data if is_untouched else chosen[0]
             return
-        self.options = tuple((each.isoformat(), format_time(each, self.zone)) for each in moments)
         repeated = on_the_clock(moments[0], self.zone) == self.data
         raise ValidationError(
             f"The clocks change that day, and {self.data:%H:%M} "
             f"{'happens twice' if repeated else 'is skipped'}. Which time do you mean?"
         )
+
+    def _offer(self, clock: datetime) -> list[datetime]:
+        moments = moments_at(clock, self.zone)
+        if len(moments) > 1:
+            self.options = tuple((it.isoformat(), format_time(it, self.zone)) for it in moments)
+        return moments
+
+
+def _minute_of(moment: datetime) -> datetime:
+    return moment.replace(second=0, microsecond=0)
