@@ -16,11 +16,17 @@ from .commands import (
     Toolchain,
 )
 from .comparing import Comparer, difference
+from .components import component_tests_step
+from .components.definitions import ComponentSyntax, Definition, Stub
 from .context import Context
+from .dialect import Dialect, split_list
 from .errors import GraderError, ToolFailure
 from .explanations import Explanations
 from .files import Files, as_utf8, decode, digest, is_text, matches, under
+from .fragments import fragment_step
+from .fragments.syntax import FragmentSyntax, Objection
 from .host import Host, Project
+from .inputs import InputOptions
 from .program import MEMORY_MB, Program, Programs, declared_toolchain
 from .reports import ReportFormat, read_report
 from .reports.report import ToolReport, UnreadableReport, reported_file
@@ -33,7 +39,9 @@ from .results import (
     Frame,
     LineState,
     Outcome,
+    Plot,
     Result,
+    Series,
     Source,
     StepResult,
     TestResult,
@@ -69,10 +77,13 @@ __all__ = [
     "Command",
     "Comparer",
     "Completed",
+    "ComponentSyntax",
     "Construct",
     "Context",
     "Counter",
     "CoverageOptions",
+    "Definition",
+    "Dialect",
     "Ending",
     "Explanations",
     "Factor",
@@ -80,19 +91,23 @@ __all__ = [
     "Files",
     "Finding",
     "Folder",
+    "FragmentSyntax",
     "Frame",
     "Frozen",
     "GraderError",
     "Hooks",
     "Host",
+    "InputOptions",
     "Language",
     "Limit",
     "Limits",
     "LineState",
+    "Objection",
     "Options",
     "Origin",
     "Outcome",
     "Piece",
+    "Plot",
     "Process",
     "Program",
     "Programs",
@@ -102,9 +117,11 @@ __all__ = [
     "Review",
     "Routine",
     "Runs",
+    "Series",
     "Source",
     "Step",
     "StepResult",
+    "Stub",
     "StyleOptions",
     "SuiteOptions",
     "SuiteRun",
@@ -121,12 +138,14 @@ __all__ = [
     "Verdict",
     "Visibility",
     "as_utf8",
+    "component_tests_step",
     "coverage_outcome",
     "declared_toolchain",
     "decode",
     "difference",
     "digest",
     "explain_stop",
+    "fragment_step",
     "hookimpl",
     "is_text",
     "matches",
@@ -139,6 +158,7 @@ __all__ = [
     "share_left",
     "share_passed",
     "split_at_braces",
+    "split_list",
     "standard_steps",
     "step",
     "tally",

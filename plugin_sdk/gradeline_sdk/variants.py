@@ -170,8 +170,12 @@ class Variant(Frozen):
         if shown is None and finding.severity == "error":
             shown = finding.model_copy(update=self._place_before(finding) | AROUND)
         message = re.sub(r"\bline (\d{1,9})", renumbered, finding.message)
-        texts = {"message": message, "explanation": shown.explanation if shown else ""}
-        return shown and shown.model_copy(update={k: self._hushed(v) for k, v in texts.items()})
+        # An explanation that was filled in from the message would repeat its secret.
+        if shown and self.secret_words & {*WORD.findall(message)} & {
+            *WORD.findall(shown.explanation)
+        }:
+            shown = shown.model_copy(update={"explanation": self._hushed(shown.explanation)})
+        return shown and shown.model_copy(update={"message": self._hushed(message)})
 
     def _place_before(self, finding: Finding) -> dict[str, object]:
         """An error just after the student's lines is most likely about the last of them."""

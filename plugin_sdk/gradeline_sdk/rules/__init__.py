@@ -8,6 +8,7 @@ from ..results import Finding, Outcome
 from ..standard.language import Build
 from ..standard.shared import NOT_COMPILED, count, usable_build
 from ..steps import Step
+from ..variants import Origin, Variant
 from .checking import Checker
 from .options import RulesOptions
 from .survey import Survey
@@ -23,7 +24,8 @@ def rules_step(
     def run(context: Context, options: RulesOptions) -> Outcome:
         if not (build := usable_build(context, build_type)):
             return NOT_COMPILED
-        return judge(survey(context, build), options)
+        found, variant = survey(context, build), context.find(Variant)
+        return judge(_own_part(found, variant) if variant else found, options)
 
     return Step(
         name=f"{prefix}.rules",
@@ -34,6 +36,24 @@ def rules_step(
         run=run,
         needs=(build_type,),
     )
+
+
+def _own_part(survey: Survey, variant: Variant) -> Survey:
+    """What a template does neither breaks a rule nor keeps one."""
+    origins = ((it, variant.origin(it.file, it.line)) for it in survey.constructs)
+    constructs = (
+        it.model_copy(update=at.model_dump(exclude={"indent"})) for it, at in origins if at
+    )
+    routines = []
+    for routine in survey.routines:
+        at = variant.origin(routine.file, routine.line) or Origin(
+            file=next(iter(variant.written), "")
+        )
+        routines.append(routine.model_copy(update=at.model_dump(exclude={"indent"})))
+    files = [path for path in survey.files if path not in variant.lines]
+    files += {at.file: None for path in survey.files for at in variant.lines.get(path, ()) if at}
+    own = {"files": tuple(files), "routines": tuple(routines), "constructs": tuple(constructs)}
+    return survey.model_copy(update=own)
 
 
 def judge(survey: Survey, options: RulesOptions) -> Outcome:

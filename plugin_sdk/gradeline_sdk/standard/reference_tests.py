@@ -34,7 +34,7 @@ class ReferenceOptions(SuiteOptions):
 def reference_tests_step(language: Language[Any, Any, Any]) -> Step[ReferenceOptions]:
     def catalogue(context: Context, options: ReferenceOptions) -> Tests:
         key = f"{language.prefix}:{options.model_dump_json()}"
-        return context.cached(key, SuiteRun, lambda: _list_tests(language, context, options)).tests
+        return context.cached(key, SuiteRun, lambda: list_tests(language, context, options)).tests
 
     def prepare(context: Context, options: ReferenceOptions) -> None:
         language.prepare_runner(context, options)
@@ -54,7 +54,7 @@ def reference_tests_step(language: Language[Any, Any, Any]) -> Step[ReferenceOpt
         found = suite.tests
         if context.model is None:
             listed = _expanded(listed, found)
-        tests = tuple(_judge(id, test, found, options) for id, test in listed.items())
+        tests = judged(listed, found, options)
         return Outcome(
             fraction=share_passed(tests),
             summary=tally(tests),
@@ -75,7 +75,7 @@ def reference_tests_step(language: Language[Any, Any, Any]) -> Step[ReferenceOpt
     )
 
 
-def _list_tests(
+def list_tests(
     language: Language[Any, Any, Any], context: Context, options: ReferenceOptions
 ) -> SuiteRun:
     """Runs the tests on the model, or on nothing, so that no submission decides which there are."""
@@ -110,6 +110,11 @@ def _expanded(listed: Tests, found: Tests) -> Tests:
         inside = {key: listed[key] for key in listed if key == id or key.startswith(f"{id}/")}
         expanded |= inside or {id: test.model_copy(update={"status": Verdict.ERROR})}
     return expanded or listed
+
+
+def judged(listed: Tests, found: Tests, options: ReferenceOptions) -> tuple[TestResult, ...]:
+    """A verdict for each listed test, in their order."""
+    return tuple(_judge(id, test, found, options) for id, test in listed.items())
 
 
 def _judge(id: str, listed: TestResult, found: Tests, options: ReferenceOptions) -> TestResult:

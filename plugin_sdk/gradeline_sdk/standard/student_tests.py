@@ -9,6 +9,7 @@ from ..context import Context
 from ..results import Counter, Factor, FileCoverage, Outcome, Verdict, share_passed
 from ..steps import Step
 from ..suite import SuiteOptions, SuiteRun
+from ..variants import Variant
 from .language import FileChoice, Language
 from .shared import NOT_COMPILED, tally, usable_build
 
@@ -60,6 +61,8 @@ def coverage_step(language: Language[Any, Any, Any]) -> Step[CoverageOptions]:
         if not (build := usable_build(context, language.build_type)):
             return NOT_COMPILED
         measured = language.coverage(context, build, context.find(SuiteRun) or SuiteRun())
+        if variant := context.find(Variant):
+            measured = [own for file in measured for own in variant.coverage(file)]
         return coverage_outcome(measured, options)
 
     return Step(

@@ -6,6 +6,7 @@ from ..context import Context
 from ..files import Files, matches
 from ..results import Finding, Outcome, share_left
 from ..steps import Step
+from ..variants import Variant
 from .language import Language, RuleCost, StyleOptions
 from .shared import NOT_COMPILED, count, usable_build
 
@@ -24,6 +25,8 @@ def style_step(language: Language[Any, Any, Any]) -> Step[Any]:
         if not files:
             return Outcome(fraction=0, summary="None of your files is among those checked here.")
         ordered = sorted(review.findings, key=lambda it: (it.file, it.line or 0, it.column or 0))
+        if variant := context.find(Variant):
+            ordered = [finding for finding in ordered if variant.finding(finding)]
         findings = (
             *(_unreadable(path, files) for path in review.unreadable),
             *(priced(finding, options) for finding in ordered),

@@ -11,13 +11,17 @@ from gradeline_sdk import (
     SuiteOptions,
     Tokeniser,
     Toolchain,
+    component_tests_step,
     declared_toolchain,
+    fragment_step,
     hookimpl,
     standard_steps,
 )
 
 from .build import NativeBuild, compile_project
+from .components import COMPONENT_SYNTAX
 from .coverage import coverage
+from .fragments import FRAGMENT_SYNTAX
 from .kits import Kit
 from .programs import programs
 from .reference import reference_tests
@@ -76,7 +80,14 @@ def _install(context: Context, toolchain: Toolchain) -> None:
 
 @hookimpl
 def gradeline_steps() -> list[Step[Any]]:
-    return [*standard_steps(Native("c", COptions)), *standard_steps(Native("cpp", CppOptions))]
+    c, cpp = Native("c", COptions), Native("cpp", CppOptions)
+    return [
+        *standard_steps(c),
+        fragment_step(c.prefix, FRAGMENT_SYNTAX),
+        component_tests_step(c, COMPONENT_SYNTAX),
+        *standard_steps(cpp),
+        fragment_step(cpp.prefix, FRAGMENT_SYNTAX),
+    ]
 
 
 @hookimpl

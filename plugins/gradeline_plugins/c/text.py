@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
-_INERT = re.compile(
+INERT = re.compile(
     r"""//(?:\\\n|[^\n])*|/\*.*?(?:\*/|\Z)|R"([^\s()\\]{0,16})\(.*?(?:\)\1"|\Z)"""
     r"""|\b\d[\w.']*|"(?:\\.|[^"\\\n])*"?|'(?:\\.|[^'\\\n])*'?""",
     re.DOTALL,
@@ -56,7 +56,7 @@ class Text:
     @cached_property
     def masked(self) -> str:
         """Without comments, and with strings emptied."""
-        return _INERT.sub(_mask, self.written)
+        return INERT.sub(_mask, self.written)
 
     @cached_property
     def directives(self) -> list[re.Match[str]]:

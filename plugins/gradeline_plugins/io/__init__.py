@@ -1,23 +1,23 @@
 """Grades a program, in any language, by what it writes for given input."""
 
+from typing import Any
+
 from gradeline_sdk import (
-    NOT_COMPILED,
     Context,
     Factor,
     Outcome,
     Programs,
     Step,
-    Verdict,
-    share_passed,
-    tally,
+    hookimpl,
 )
 
 from .cases import Cases, read_cases
 from .checker import Checker
-from .judging import result
+from .generated import generated_tests
+from .grading import grade_cases
 from .model import with_models_output
 from .options import IoOptions
-from .running import candidates, run_cases
+from .performance import performance
 
 
 def _cases(context: Context, options: IoOptions) -> Cases:
@@ -35,33 +35,7 @@ def _prepare(context: Context, options: IoOptions) -> None:
 
 
 def _run(context: Context, options: IoOptions) -> Outcome:
-    cases = _cases(context, options).all
-    programs = context.find(Programs) or Programs(compiled=False)
-    if found := candidates(programs, options.program):
-        program, tests = run_cases(context, found, cases, options)
-        summary = tally(tests)
-        if found[1:]:
-            summary += f" Your upload has several programs, and {program.names[0]} was graded."
-    else:
-        summary = _no_program(programs, options.program)
-        # Failed one by one, so that other steps that feed validity keep their share of it.
-        tests = tuple(result(case, Verdict.ERROR, summary) for case in cases)
-    return Outcome(
-        fraction=share_passed(tests),
-        summary=summary,
-        tests=tests,
-        visibility=options.visibility,
-        ran=bool(found),
-    )
-
-
-def _no_program(programs: Programs, name: str | None) -> str:
-    if not programs.compiled:
-        return NOT_COMPILED.summary
-    if name and programs.found:
-        names = ", ".join(program.names[0] for program in programs.found[:5])
-        return f"This did not run, because no program called {name} compiled. You have: {names}."
-    return "This did not run, because your code has no program to start. Check that it has a main."
+    return grade_cases(context, _cases(context, options).all, options)
 
 
 tests = Step(
@@ -74,3 +48,8 @@ tests = Step(
     needs=(Programs,),
     prepare=_prepare,
 )
+
+
+@hookimpl
+def gradeline_steps() -> list[Step[Any]]:
+    return [tests, generated_tests, performance]

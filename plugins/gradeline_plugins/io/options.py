@@ -1,4 +1,4 @@
-"""The options of `io.tests`."""
+"""The options of `io.tests`, and those that it shares with the other steps."""
 
 from typing import Annotated, Literal
 
@@ -29,9 +29,9 @@ class CaseOptions(Options):
     binary: bool | None = None
 
 
-class IoOptions(SuiteOptions):
-    tests: str = "reference"
-    """The assignment's folder that holds the cases."""
+class RunOptions(SuiteOptions):
+    """How a program is run and judged."""
+
     program: str | None = None
     """The file or class to run, if the assignment has several programs."""
     visibility: Visibility = Visibility.HINTS
@@ -46,12 +46,17 @@ class IoOptions(SuiteOptions):
     """A command that judges each case instead, and prints `pass` or `fail` and a message."""
     checker_packages: tuple[str, ...] = ("python=3.14.8",)
     """The conda-forge packages that the checker needs."""
+    exit_status: ExitStatus = 0
+    """The status that the program should end with. A crash fails the case even with `any`."""
+
+
+class IoOptions(RunOptions):
+    tests: str = "reference"
+    """The assignment's folder that holds the cases."""
     expected: Literal["files", "model"] = "files"
     """With `model`, the model solution supplies whatever expected output a case lacks."""
     output_files: tuple[str, ...] = ()
     """Files that the program should write, for the model to supply or the checker to judge."""
-    exit_status: ExitStatus = 0
-    """The status that the program should end with. A crash fails the case even with `any`."""
     binary: bool = False
     """Uses the cases' files byte for byte, instead of as UTF-8 text with LF line ends."""
     stop_at_first_failure: bool = False

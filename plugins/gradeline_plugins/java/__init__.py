@@ -7,6 +7,8 @@ from gradeline_sdk import (
     Step,
     SuiteOptions,
     Tokeniser,
+    component_tests_step,
+    fragment_step,
     hookimpl,
     rules_step,
     standard_steps,
@@ -14,7 +16,9 @@ from gradeline_sdk import (
 
 from . import jvm
 from .build import CompileOptions, JavaBuild, compile_project
+from .components import COMPONENT_SYNTAX
 from .coverage import coverage
+from .fragments import FRAGMENT_SYNTAX
 from .junit import student_tests
 from .programs import programs
 from .reference import reference_tests
@@ -50,7 +54,12 @@ class Java:
 
 @hookimpl
 def gradeline_steps() -> list[Step[Any]]:
-    return [*standard_steps(Java()), rules_step(Java.prefix, JavaBuild, survey)]
+    return [
+        *standard_steps(Java()),
+        rules_step(Java.prefix, JavaBuild, survey),
+        fragment_step(Java.prefix, FRAGMENT_SYNTAX),
+        component_tests_step(Java(), COMPONENT_SYNTAX),
+    ]
 
 
 @hookimpl

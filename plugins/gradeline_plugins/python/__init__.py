@@ -7,6 +7,8 @@ from gradeline_sdk import (
     Step,
     SuiteOptions,
     Tokeniser,
+    component_tests_step,
+    fragment_step,
     hookimpl,
     rules_step,
     standard_steps,
@@ -14,7 +16,9 @@ from gradeline_sdk import (
 
 from . import commands
 from .build import SOURCES, PythonBuild, PythonCompileOptions, compile_project
+from .components import COMPONENT_SYNTAX
 from .coverage import coverage
+from .fragments import FRAGMENT_SYNTAX
 from .programs import programs
 from .reference import reference_tests
 from .style import PythonStyleOptions, review
@@ -51,7 +55,12 @@ class Python:
 
 @hookimpl
 def gradeline_steps() -> list[Step[Any]]:
-    return [*standard_steps(Python()), rules_step(Python.prefix, PythonBuild, survey)]
+    return [
+        *standard_steps(Python()),
+        rules_step(Python.prefix, PythonBuild, survey),
+        fragment_step(Python.prefix, FRAGMENT_SYNTAX),
+        component_tests_step(Python(), COMPONENT_SYNTAX),
+    ]
 
 
 @hookimpl

@@ -60,7 +60,7 @@ class PythonBuild(Build):
     expected: tuple[str, ...]
     """The modules and packages that the assignment is about."""
     recoded: dict[str, bytes]
-    """As UTF-8, the files that were saved in another way."""
+    """As UTF-8, the files that were saved in another way. Concealed ones are emptied."""
 
     def code_files(self) -> list[str]:
         """The author's files that hold code to be tested, whether or not they compile."""
@@ -93,7 +93,8 @@ def compile_project(
         options=options,
         modules=modules,
         expected=expected,
-        recoded={path: it.encode() for path, it in texts.items() if it.encode() != files[path]},
+        recoded={path: it.encode() for path, it in texts.items() if it.encode() != files[path]}
+        | dict.fromkeys(project.concealed, b""),
     )
 
 
