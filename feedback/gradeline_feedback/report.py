@@ -132,6 +132,8 @@ class Report(Shown):
     )
     sources: tuple[Source, ...] = Field(default=(), exclude=True, repr=False)
     other_files: tuple[str, ...] = Field(default=(), exclude=True)
+    practice: bool = Field(default=False, exclude=True)
+    """Only the practice steps ran, so it has no total."""
 
     def attachment(self, number: int) -> ShownAttachment | None:
         """The attachment with this number, if this reader may have it."""
