@@ -1,6 +1,6 @@
 """Finds the features: the subpackages of the server, each with its own routes and pages.
 
-In a feature, every module named `api` or `*views` defines `routes`. `templates/NAME` is the
+In a feature, every module named `api`, `views` or `*_views` has `routes`. `templates/NAME` is the
 template `FEATURE/NAME`, and `static/NAME` is `asset("FEATURE/NAME")`. `templates/slots/SLOT.N.html`
 is drawn wherever a page calls `slot("SLOT")`, in the order of N.
 """
@@ -41,7 +41,7 @@ def discover(*, demo: bool) -> Features:
             continue
         folder = found.folders[package.name] = SERVER / package.name
         for module in pkgutil.iter_modules([str(folder)]):
-            if module.name == "api" or module.name.endswith("views"):
+            if module.name in ("api", "views") or module.name.endswith("_views"):
                 name = f"{SERVER.name}.{package.name}.{module.name}"
                 found.add(package.name, importlib.import_module(name).routes)
     return found
