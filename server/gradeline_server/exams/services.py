@@ -8,6 +8,7 @@ from sqlalchemy.orm import Session
 from ..accounts.models import User
 from ..assignments.models import Assignment
 from ..assignments.services import log
+from ..database import utc_now
 from ..refusal import Refusal
 from .models import Exam, ExamStart
 
@@ -35,6 +36,7 @@ def set_exam(
         time_limit_minutes=time_limit_minutes,
         editor_only=editor_only,
         no_paste=no_paste,
+        made_at=old.made_at if old else utc_now(),
     )
     before, after = _terms(old), _terms(new)
     if before == after:
@@ -45,13 +47,6 @@ def set_exam(
         session.merge(new)
     else:
         session.delete(old)
-
-
-def copy_exam(session: Session, original_id: int, copy_id: int) -> None:
-    """Gives one assignment the settings of another."""
-    if exam := session.get(Exam, original_id):
-        settings = {column.key: getattr(exam, column.key) for column in Exam.__table__.columns}
-        session.add(Exam(**settings | {"assignment_id": copy_id}))
 
 
 def start(session: Session, assignment_id: int, user_id: int, now: datetime, address: str) -> None:
@@ -69,9 +64,7 @@ def set_added_minutes(
 ) -> None:
     started = _start_of(session, assignment, user)
     if minutes != started.added_minutes:
-        change = (
-            f"changed {user.username}'s added minutes from {started.added_minutes} to {minutes}"
-        )
+        change = f"set {user.username}'s added minutes from {started.added_minutes} to {minutes}"
         log(session, assignment, "deadline", change, actor_id)
         started.added_minutes = minutes
 

@@ -34,8 +34,9 @@ class TeamInvitation(Base):
 
 
 class SoloSubmission(Base):
-    """Marks a team's submission that its sender had made alone, and takes along on leaving."""
+    """A submission that someone had made alone before they joined a team. It leaves with them."""
 
     __tablename__ = "solo_submissions"
 
     submission_id: Mapped[int] = mapped_column(ForeignKey("submissions.id"), primary_key=True)
+    user_id: Mapped[int] = mapped_column(ForeignKey("users.id"))

@@ -42,13 +42,5 @@ def set_rule(
         session.delete(old)
 
 
-def copy_rule(session: Session, original_id: int, copy_id: int) -> None:
-    """Gives one assignment the rule of another, and none of its teams."""
-    if rule := session.get(TeamRule, original_id):
-        session.add(
-            TeamRule(assignment_id=copy_id, formed_by=rule.formed_by, max_size=rule.max_size)
-        )
-
-
 def _terms(rule: TeamRule | None) -> str:
     return f"up to {rule.max_size}, formed by {rule.formed_by}" if rule else "none"

@@ -11,6 +11,7 @@ from ..courses import sections, student_view
 from ..courses.models import Role
 from ..courses.services import role_in
 from ..database import storage_errors, utc_now
+from ..exams import gate as exam_gate
 from ..operations.flags import maintenance_message
 from ..refusal import Refusal
 from .access import ANYONE, Visit
@@ -34,7 +35,8 @@ def guard() -> Response | None:
     if request.endpoint in OPEN_TO_ALL:
         return None
     route = features().routes.get(request.endpoint or "")
-    if route and request.method == "POST":
+    is_read = request.method in ("GET", "HEAD")
+    if route and not is_read:
         # The body comes first, so that waiting for the database never makes an upload late.
         request.max_content_length = request.max_form_memory_size = route.max_bytes
         with storage_errors():
@@ -60,9 +62,11 @@ def guard() -> Response | None:
 
     if not route.rule.allows(visit):
         abort(403, f"This is only for {route.rule.who}.")
+    if lobby := exam_gate.check(visit):
+        return lobby
     if not by_token:
         current_app.extensions["csrf"].protect()
-    is_change = request.method == "POST" and request.endpoint not in OPEN_WHEN_ARCHIVED
+    is_change = not is_read and request.endpoint not in OPEN_WHEN_ARCHIVED
     if is_change and visit.course and visit.course.archived:
         raise Refusal("This course is archived, so it takes no uploads or changes.")
     return None

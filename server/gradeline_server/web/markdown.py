@@ -11,8 +11,19 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 from markupsafe import Markup
 
+from . import mathematics
+
 # Without raw HTML, a sentence about List<String> keeps its brackets.
 _PARSER = MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"])
+_PARSER.use(mathematics.mathematics)
+_CLEANER = nh3.Cleaner(
+    tags=nh3.ALLOWED_TAGS | mathematics.TAGS,
+    attributes=nh3.ALLOWED_ATTRIBUTES
+    | dict.fromkeys(mathematics.TAGS, mathematics.ATTRIBUTES)
+    | {"math": {"display", "tabindex"}},
+    # Wide code and tables scroll, which must work by keyboard too.
+    set_tag_attribute_values={tag: {"tabindex": "0"} for tag in ("pre", "table")},
+)
 
 
 @lru_cache(maxsize=64)
@@ -29,10 +40,7 @@ def to_html(text: str, images_url: str = "") -> Markup:
     for token in tokens:
         if token.tag == "h1":
             token.tag = "h2"
-    html = _PARSER.renderer.render(tokens, _PARSER.options, {})
-    # Wide code and tables scroll, which must work by keyboard too.
-    scrolling = {tag: {"tabindex": "0"} for tag in ("pre", "table")}
-    return Markup(nh3.clean(html, set_tag_attribute_values=scrolling))
+    return Markup(_CLEANER.clean(_PARSER.renderer.render(tokens, _PARSER.options, {})))
 
 
 @lru_cache(maxsize=64)

@@ -1,0 +1,3 @@
+from tests.web.access import AUTHOR_AND_STAFF
+
+ALLOWED = {"history.compare": AUTHOR_AND_STAFF}
