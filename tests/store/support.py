@@ -156,3 +156,9 @@ class ScriptedGrader:
         if self.score is None:
             raise RuntimeError("the grader broke")
         return Result(status="graded", title=assignment.title, score=self.score, max_score=100)
+
+
+def regrade_each(session):
+    """The newest first."""
+    for id in session.scalars(select(Submission.id).order_by(Submission.id.desc())).all():
+        services.regrade_submission(session, id)

@@ -6,8 +6,9 @@ from dataclasses import replace
 import pytest
 from gradeline_server.jobs.models import Job
 from gradeline_server.jobs.slots import QUICK_SLOTS, Attempt, Slots
-from gradeline_server.submissions.services import regrade_assignment, regrade_submission
+from gradeline_server.submissions.services import regrade_submission
 
+from tests.store.support import regrade_each
 from tests.support.waiting import wait_for
 from tests.support.workers import working
 
@@ -58,8 +59,8 @@ def test_a_regrade_delays_a_fresh_submission_by_one_job(course, grader, settings
         wait_for(lambda: course.count(Job) == 0)
         grader.started, grader.released = [], set()
         with course.database.write() as session:
-            regrade_assignment(session, course.assignment_id)
-            regrade_assignment(session, course.assignment_id)
+            regrade_each(session)
+            regrade_each(session)
         wait_for(lambda: "hold" in grader.started)
         assert course.progress(course.submit(0, "fresh")).place == 1
         grader.released.add("hold")

@@ -8,9 +8,10 @@ from gradeline_server.jobs import leases, statistics
 from gradeline_server.jobs.grading import Grading
 from gradeline_server.jobs.models import Job, Priority
 from gradeline_server.jobs.slots import Attempt, Slots
-from gradeline_server.submissions.services import regrade_assignment, regrade_submission
+from gradeline_server.submissions.services import regrade_submission
 from sqlalchemy import select, update
 
+from tests.store.support import regrade_each
 from tests.support.waiting import wait_for
 from tests.support.workers import working
 
@@ -131,7 +132,7 @@ def test_statistics_show_workers_and_the_queue(course, grader, settings):
     assert read(statistics.workers) == []
     course.submit(1, "b")
     with course.database.write() as session:
-        assert regrade_assignment(session, course.assignment_id) == 3
+        regrade_each(session)
     queue = read(statistics.queue_statistics)
     assert queue.waiting == {Priority.FRESH: 1, Priority.BACKLOG: 1, Priority.BULK: 1}
     assert (queue.running, queue.finished, queue.grader_errors) == (0, 1, 0)

@@ -162,7 +162,7 @@ def test_grader_errors_stand_out_and_are_regraded(world):
     assert "has a grader error" in ta.read(world.assignment_url + scores)
 
     instructor = world.browser("instructor")
-    instructor.submit(f"{world.assignment_url}/regrade")
+    instructor.submit(f"{url}/regrade")
     world.grade_next(result(65))
     log = instructor.read(f"{world.course_url}/audit")
     assert log.count("asked to regrade") == 3
@@ -187,6 +187,7 @@ def test_lists_are_paged_and_take_a_constant_number_of_queries(world):
         return len(made)
 
     world.hand_in("student", GRADER_ERROR)
+    world.hand_in("student", result())
     few = queries()
     with world.database.write() as session:
         rows = [{"username": f"s{n}", "name": f"A {n:03}"} for n in range(120)]

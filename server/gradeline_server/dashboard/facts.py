@@ -4,6 +4,7 @@ import hashlib
 import re
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
+from typing import Any
 
 from gradeline_sdk import Factor, Finding, Result, StepResult, TestResult, Verdict
 from sqlalchemy import bindparam, select
@@ -59,6 +60,11 @@ def facts_of(result: Result) -> Facts:
 
 
 def store_facts(session: Session, assignment_id: int, result_id: int, facts: Facts) -> None:
+    session.add(ResultFacts(result_id=result_id, **columns_of(session, assignment_id, facts)))
+
+
+def columns_of(session: Session, assignment_id: int, facts: Facts) -> dict[str, Any]:
+    """Stores the labels that are new."""
     texts = sorted(facts.passed | facts.failed | facts.compile_errors | facts.findings)
     ids: dict[str, int] = {}
     for at in range(0, len(texts), LABELS_PER_QUERY):
@@ -72,16 +78,13 @@ def store_facts(session: Session, assignment_id: int, result_id: int, facts: Fac
     def listed(chosen: frozenset[str]) -> str:
         return " ".join(map(str, sorted(ids[text] for text in chosen)))
 
-    session.add(
-        ResultFacts(
-            result_id=result_id,
-            share=facts.share,
-            passed=listed(facts.passed),
-            failed=listed(facts.failed),
-            compile_errors=listed(facts.compile_errors),
-            findings=listed(facts.findings),
-        )
-    )
+    return {
+        "share": facts.share,
+        "passed": listed(facts.passed),
+        "failed": listed(facts.failed),
+        "compile_errors": listed(facts.compile_errors),
+        "findings": listed(facts.findings),
+    }
 
 
 def catching_up(

@@ -16,6 +16,9 @@ from .scheme import Scheme, scheme_of
 from .students import blind_ids
 from .totals import Total, course_total
 
+CELLS_PER_PAGE = 500
+MIN_ROWS, MAX_ROWS = 10, 50
+
 
 @dataclass(frozen=True)
 class Row:
@@ -35,6 +38,10 @@ class Book:
     @property
     def has_totals(self) -> bool:
         return not self.blind and (visit().is_staff or self.scheme.shows_totals)
+
+    @property
+    def page_size(self) -> int:
+        return min(max(CELLS_PER_PAGE // (len(self.assignments) or 1), MIN_ROWS), MAX_ROWS)
 
     @property
     def unplaced(self) -> list[Assignment]:

@@ -10,7 +10,7 @@ from ..audit.services import record
 from ..courses import sections
 from ..courses.models import Course
 from ..web.access import INSTRUCTORS, MEMBERS, STAFF, visit
-from ..web.paging import PAGE_SIZE, page_of
+from ..web.paging import page_of
 from ..web.routes import Routes
 from ..web.site import reading, writing
 from ..web.transfers import download
@@ -24,16 +24,12 @@ from .students import is_student, searched, students_of
 
 routes = Routes()
 
-CELLS_PER_PAGE = 500
-MIN_ROWS = 10
-
 
 @routes.get("/courses/<id:course>/gradebook", STAFF)
 def gradebook(course: Course) -> ResponseReturnValue:
     with reading() as session:
         book = book_of(session, course)
-        size = min(max(CELLS_PER_PAGE // (len(book.assignments) or 1), MIN_ROWS), PAGE_SIZE // 2)
-        page = page_of(session, searched(students_of(course.id), course.id), size)
+        page = page_of(session, searched(students_of(course.id), course.id), book.page_size)
         return render_template(
             "grades/gradebook.html",
             book=book,

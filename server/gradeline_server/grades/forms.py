@@ -10,6 +10,7 @@ from wtforms import (
     BooleanField,
     FieldList,
     FormField,
+    SelectChoice,
     SelectField,
     StringField,
     TextAreaField,
@@ -54,9 +55,9 @@ class RulingForm(Form):
     kind = SelectField(
         "Change",
         choices=[
-            (RulingKind.OVERRIDE, "Override: set the score to these points"),
-            (RulingKind.ADJUSTMENT, "Adjust: add these points, for this student alone"),
-            (RulingKind.EXCUSE, "Excuse: leave it out of the total"),
+            SelectChoice(RulingKind.OVERRIDE, "Override: set the score to these points"),
+            SelectChoice(RulingKind.ADJUSTMENT, "Adjust: add these points, for this student alone"),
+            SelectChoice(RulingKind.EXCUSE, "Excuse: leave it out of the total"),
         ],
     )
     points = Number("Points", description="An adjustment may be negative. An excuse needs none.")
@@ -135,11 +136,11 @@ def scheme_form(scheme: Scheme, assignments: Sequence[Assignment]) -> SchemeForm
         **{name: scheme.placement_of(id).model_dump() for id, name in names.items()},
     )
     choices = [
-        (str(at), row["title"].data or f"Category {at + 1}")
+        SelectChoice(str(at), row["title"].data or f"Category {at + 1}")
         for at, row in enumerate(form.categories)
     ]
     for name in names.values():
-        form[name]["category"].choices = [("", "None"), *choices]
+        form[name]["category"].choices = [SelectChoice("", "None"), *choices]
     return form
 
 

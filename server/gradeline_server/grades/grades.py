@@ -120,7 +120,7 @@ def _status(standing: Counted, manual: ManualTotal) -> Status:
     if standing.attempt is None:
         return Status.NOTHING
     if standing.score is not None:
-        has_automatic_points = (standing.attempt.max_score or 0) > manual.out_of
+        has_automatic_points = standing.score or (standing.attempt.max_score or 0) > manual.out_of
         return Status.GRADED if has_automatic_points or manual.lines else Status.RECEIVED
     if standing.ungraded:
         return Status.WAITING

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from flask import request
+from flask import abort, request
 from sqlalchemy import Select, func, select
 from sqlalchemy.orm import Session
 
@@ -42,3 +42,10 @@ def is_student(session: Session, course_id: int, user_id: int) -> bool:
 def blind_ids(session: Session, assignment_ids: Collection[int]) -> set[int]:
     """The assignments in which the caller must not learn whose work is whose."""
     return blind_assignment_ids(session, assignment_ids) if visit().role is Role.TA else set()
+
+
+def refuse_if_blind(session: Session, assignment_id: int) -> None:
+    if blind_ids(session, [assignment_id]):
+        abort(
+            403, "This assignment is graded blind, so TAs can't look up a student's work by name."
+        )

@@ -23,16 +23,14 @@ from .forms import RulingForm
 from .grades import Grade, grades_of
 from .models import RulingKind
 from .rulings import lift, rule, rulings_of
-from .students import blind_ids, is_student, students_of
+from .students import blind_ids, is_student, refuse_if_blind, students_of
 
 routes = Routes()
-
-BLIND = "This assignment is graded blind, so TAs can't see a grade beside a name."
 
 
 @routes.helper
 def own_grades(assignments: Iterable[Assignment]) -> dict[int, Grade]:
-    """The caller's, by assignment, as a student sees them."""
+    """The caller's, by assignment."""
     with reading() as session:
         user_ids, now = [visit().user.id], visit().arrived_at
         found = grades_of(session, list(assignments), user_ids, now, staff=visit().is_staff)
@@ -131,8 +129,7 @@ def _grade_page(assignment: Assignment, user: User, form: RulingForm) -> Respons
     key, now = (assignment.id, user.id), visit().arrived_at
     with reading() as session:
         _require_student(session, assignment, user)
-        if blind_ids(session, [assignment.id]):
-            abort(403, BLIND)
+        refuse_if_blind(session, assignment.id)
         return form.page(
             "grades/grade.html",
             assignment=assignment,

@@ -12,7 +12,7 @@ from gradeline_feedback import score_visibility
 from gradeline_pipeline import Grader
 from gradeline_sandbox import cache_dir
 from gradeline_sdk import Result
-from sqlalchemy import bindparam, exists, or_, select
+from sqlalchemy import bindparam, exists, func, or_, select
 from sqlalchemy.orm import Session
 
 from .. import blobs
@@ -47,7 +47,7 @@ _SUBJECT = (
 
 def versions_to_prepare(session: Session) -> list[AssignmentVersion]:
     """Those of the newest open assignments."""
-    due = Assignment.due_at
+    due = func.coalesce(Assignment.closes_at, Assignment.due_at)
     is_open = or_(due.is_(None), due > utc_now() - LATE_WORK_EXPECTED_FOR)
     is_wanted = ~Assignment.on_demand | exists().where(Submission.assignment_id == Assignment.id)
     newest = CURRENT_VERSIONS.where(is_open, is_wanted).order_by(AssignmentVersion.id.desc())

@@ -144,14 +144,6 @@ def regrade_submission(session: Session, submission_id: int) -> None:
     queue.add_bulk(session, GRADE, [submission_id])
 
 
-def regrade_assignment(session: Session, assignment_id: int) -> int:
-    """Regrades every submission, the newest first, and gives their number."""
-    query = select(Submission.id).filter_by(assignment_id=assignment_id)
-    ids = session.scalars(query.order_by(Submission.id.desc())).all()
-    queue.add_bulk(session, GRADE, ids)
-    return len(ids)
-
-
 def _new_team(session: Session, assignment_id: int, user_id: int) -> int:
     team = Team(assignment_id=assignment_id)
     session.add(team)

@@ -1,25 +1,27 @@
-"""The staff's list of scores, and regrading."""
+"""The staff's list of scores, and regrading single submissions."""
 
 from flask import abort, flash, redirect, render_template, url_for
 from flask.typing import ResponseReturnValue
-from sqlalchemy import func, select
+from sqlalchemy import Select, func, select
 
 from ..accounts.models import User
-from ..accounts.services import named_like
 from ..assignments.models import Assignment
 from ..assignments.services import log
-from ..courses.models import Member, Role
+from ..courses.models import Member
+from ..deadlines.counting import counted
+from ..grades.grades import grades_from
+from ..grades.students import blind_ids, refuse_if_blind, searched, students_of
 from ..jobs import queue
 from ..jobs.models import Job
-from ..web.access import INSTRUCTORS, STAFF, visit
-from ..web.forms import search_text
+from ..marking.blind import alias
+from ..regrading.services import in_preview
+from ..web.access import STAFF, visit
 from ..web.paging import page_of
 from ..web.routes import Routes
 from ..web.site import reading, writing
 from . import lists, services
-from .models import Submission
+from .models import Submission, TeamMember
 from .reading import within_reach
-from .standings import standings
 from .views import history_page
 
 routes = Routes()
@@ -29,13 +31,6 @@ ERRORS_LISTED = 10
 
 @routes.get("/assignments/<id:assignment>/scores", STAFF)
 def scores(assignment: Assignment) -> ResponseReturnValue:
-    students = (
-        select(User)
-        .join(Member)
-        .where(Member.course_id == assignment.course_id, Member.role == Role.STUDENT)
-        .where(named_like(search_text()), visit().reaches(User.id))
-        .order_by(func.lower(User.name), User.id)
-    )
     errors = lists.grader_errors(assignment).where(within_reach())
     # As a join, SQLite would go through the assignment's submissions and not the few jobs.
     of_job = select(Submission.assignment_id).where(Submission.id == Job.subject_id, within_reach())
@@ -44,12 +39,17 @@ def scores(assignment: Assignment) -> ResponseReturnValue:
     )
     newest_errors = errors.add_columns(User).join(User, User.id == Submission.submitter_id)
     with reading() as session:
-        page = page_of(session, students)
+        is_blind = bool(blind_ids(session, [assignment.id]))
+        page = page_of(session, _students(assignment, is_blind))
+        standings = counted(session, [assignment], [it.id for it in page.items], visit().arrived_at)
         return render_template(
             "submissions/scores.html",
             assignment=assignment,
             page=page,
-            standings=standings(session, [assignment.id], [each.id for each in page.items]),
+            standings=standings,
+            grades_by_key=grades_from(session, [assignment], standings, staff=True),
+            alias=alias if is_blind else None,
+            preview=visit().is_instructor and in_preview(session, assignment.id),
             errors=session.execute(
                 newest_errors.order_by(Submission.id.desc()).limit(ERRORS_LISTED)
             ).all(),
@@ -66,6 +66,8 @@ def student_history(assignment: Assignment, user: User) -> ResponseReturnValue:
         is_member = session.get(Member, (assignment.course_id, user.id))
         if not (is_member or services.team_of(session, assignment.id, user.id)):
             abort(404)
+        if user.id != visit().user.id:
+            refuse_if_blind(session, assignment.id)
     return history_page(assignment, user)
 
 
@@ -89,18 +91,15 @@ def regrade_errors(assignment: Assignment) -> ResponseReturnValue:
         queue.add_bulk(session, services.GRADE, ids)
         change = f"asked to regrade the grader errors ({len(ids)})"
         log(session, assignment, "grade", change, visit().user.id)
-    return _queued(assignment, len(ids))
-
-
-@routes.post("/assignments/<id:assignment>/regrade", INSTRUCTORS)
-def regrade_all(assignment: Assignment) -> ResponseReturnValue:
-    with writing() as session:
-        count = services.regrade_assignment(session, assignment.id)
-        change = f"asked to regrade all submissions ({count})"
-        log(session, assignment, "grade", change, visit().user.id)
-    return _queued(assignment, count)
-
-
-def _queued(assignment: Assignment, count: int) -> ResponseReturnValue:
-    flash(f"Queued {count} for regrading. Each keeps its result until the new one is ready.")
+    flash(f"Queued {len(ids)} for regrading. Each keeps its result until the new one is ready.")
     return redirect(url_for("submissions.scores", assignment=assignment))
+
+
+def _students(assignment: Assignment, is_blind: bool) -> Select[User]:
+    """Blind, the order of names and a search for one would each tell whose work is whose."""
+    students = students_of(assignment.course_id)
+    if not is_blind:
+        return searched(students, assignment.course_id)
+    in_teams = students.join(TeamMember, TeamMember.user_id == User.id)
+    own = in_teams.where(TeamMember.assignment_id == assignment.id)
+    return own.order_by(None).order_by(TeamMember.team_id, User.id)

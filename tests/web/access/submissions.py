@@ -1,4 +1,4 @@
-from tests.web.access import AUTHOR_AND_STAFF, INSTRUCTORS, MEMBERS, STAFF
+from tests.web.access import AUTHOR_AND_STAFF, MEMBERS, STAFF
 from tests.web.support import result
 
 ALLOWED = {
@@ -15,7 +15,6 @@ ALLOWED = {
     "submissions.student_history": STAFF,
     "submissions.regrade": STAFF,
     "submissions.regrade_errors": STAFF,
-    "submissions.regrade_all": INSTRUCTORS,
 }
 
 

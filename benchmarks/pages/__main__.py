@@ -1,0 +1,137 @@
+"""Generates a large course, and times every GET page and API list in it."""
+
+import argparse
+import gc
+import re
+import statistics
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from datetime import timedelta
+from importlib import import_module
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from gradeline_server.app import create_app
+from gradeline_server.assignments.models import Assignment
+from gradeline_server.assignments.services import add_assignment, add_version
+from gradeline_server.database import utc_now
+from gradeline_server.grades.scheme import Category, Letter, Placement, Scheme, save_scheme
+from gradeline_server.settings import Settings
+
+from .course import Generator
+from .results import folder
+
+# The access tests know every route, who may use it, and how to make the things in its address.
+support = import_module("tests.web.support")
+walk = import_module("tests.web.test_access")
+
+LIMIT_MS = 100
+READERS = ("student", "ta", "instructor", "admin")
+WHOLE_CLASS_DOWNLOADS = {"grades.export_csv", "grades.export_xlsx", "grades.download_all"}
+"""Not pages: they grow with the class, and are timed only when `--only` names them."""
+
+
+class Timing(NamedTuple):
+    endpoint: str
+    reader: str
+    status: int
+    median_ms: float
+    cpu_ms: float
+    first_ms: float
+    queries: int
+
+
+def generate(world: Any, options: argparse.Namespace) -> dict[str, Any]:
+    """Gives what the addresses name. The world's own assignment is the latest, and still open."""
+    database, course_id = world.database, world.course.id
+    add_version(database, world.assignment.id, folder("Meter"), actor_id=None)
+    arguments: dict[str, Any] = {}
+    for feature in walk.FEATURES:
+        arguments |= getattr(feature, "arguments", lambda world: {})(world)
+    ids = []
+    for weeks_ago in range(options.assignments - 1, 0, -1):
+        title, due_at = f"Exercise {len(ids) + 1}", utc_now() - timedelta(weeks=weeks_ago)
+        ids.append(add_assignment(database, course_id, folder(title), due_at, actor_id=None).id)
+    ids.append(world.assignment.id)
+    with database.write() as session:
+        generator = Generator(session, course_id, world.users["ta"].id)
+        students = generator.students(options.students)
+        for id in ids:
+            assignment = session.get_one(Assignment, id)
+            also = [world.users["student"].id] if id != world.assignment.id else []
+            generator.work(assignment, students + also, options.submissions // len(ids))
+        arguments["regrade"] = generator.regrade(assignment)
+        scheme = Scheme(
+            categories=(
+                Category(name="Labs", weight=40, drop_lowest=2),
+                Category(name="Projects", weight=60),
+            ),
+            placements={id: Placement(category=int(at % 4 == 3)) for at, id in enumerate(ids)},
+            letters=tuple(
+                Letter(name=a, from_percent=b)
+                for a, b in zip("ABCDF", (90, 80, 70, 60, 0), strict=True)
+            ),
+        )
+        save_scheme(session, course_id, scheme)
+    return arguments
+
+
+def timings(world: Any, arguments: dict[str, Any], only: str, runs: int) -> Iterator[Timing]:
+    """Each as a student if they may, and as the first of the staff who may."""
+    addresses = world.app.url_map.bind("localhost")
+    routes = world.app.extensions["gradeline.features"].routes
+    clients = {name: (world.browser(name), world.program(name)) for name in READERS}
+    for rule in sorted(world.app.url_map.iter_rules(), key=lambda each: each.endpoint):
+        endpoint = rule.endpoint
+        is_wanted = re.search(only, endpoint) if only else endpoint not in WHOLE_CLASS_DOWNLOADS
+        if "GET" not in rule.methods or not is_wanted:
+            continue
+        url = addresses.build(endpoint, {name: arguments[name] for name in rule.arguments})
+        allowed = [name for name in READERS if name in walk.ALLOWED[endpoint]]
+        for reader in allowed[: 2 if "student" in allowed else 1]:
+            client = clients[reader][routes[endpoint].by_token]
+            took_ms, cpu_ms = [], []
+            for _ in range(runs + 1):
+                with support.counted_queries(world) as queries:
+                    start, cpu_start = time.perf_counter(), time.process_time()
+                    status = client.get(url, buffered=True).status_code
+                    took_ms.append(1000 * (time.perf_counter() - start))
+                    cpu_ms.append(1000 * (time.process_time() - cpu_start))
+            medians = statistics.median(took_ms[1:]), statistics.median(cpu_ms[1:])
+            yield Timing(endpoint, reader, status, *medians, took_ms[0], len(queries))
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(prog="python -m benchmarks.pages", description=__doc__)
+    parser.add_argument("--students", type=int, default=2_000)
+    parser.add_argument("--submissions", type=int, default=200_000)
+    parser.add_argument("--assignments", type=int, default=20)
+    parser.add_argument("--runs", type=int, default=5, help="for each page, after a first one")
+    parser.add_argument("--only", default="", help="a regular expression for endpoints")
+    parser.add_argument("--database-url", default="", help="an empty database; else SQLite")
+    parser.add_argument("--data", type=Path, help="a new folder in which to keep the course")
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as temporary:
+        data_dir = options.data or Path(temporary)
+        app = create_app(Settings(data_dir=data_dir, database_url=options.database_url))
+        world = support.World(app)
+        print("Generating the course…", file=sys.stderr)
+        arguments = generate(world, options)
+        gc.freeze()  # As the server does.
+        found = list(timings(world, arguments, options.only, options.runs))
+        world.database.close()
+    print("| Endpoint | Reader | Status | Median ms | CPU ms | First ms | Queries |")
+    print("|---|---|--:|--:|--:|--:|--:|")
+    for each in sorted(found, key=lambda each: -each.median_ms):
+        cells = (f"{cell:.0f}" if isinstance(cell, float) else str(cell) for cell in each)
+        print(f"| {' | '.join(cells)} |")
+    pages = [each for each in found if each.endpoint not in WHOLE_CLASS_DOWNLOADS]
+    bad = [each for each in pages if each.median_ms > LIMIT_MS or each.status != 200]
+    print(f"\n{len(pages) - len(bad)} of {len(pages)} answered within {LIMIT_MS} ms.")
+    return int(bool(bad))
+
+
+if __name__ == "__main__":
+    sys.exit(main())
