@@ -47,6 +47,10 @@ def counting(sent, rules, late_days=0):
     return choose(candidates(sent, rules, late_days), rules.policy.counting)
 
 
+def net(candidate):
+    return candidate.price.applied_to(candidate.attempt.score)
+
+
 examples = settings(max_examples=60, deadline=None, derandomize=True, database=None)
 offsets = st.integers(-6 * 24 * 60, 9 * 24 * 60).map(lambda minutes: minutes * MINUTE)
 moments = offsets.map(lambda offset: DUE + offset)
@@ -119,7 +123,7 @@ def test_each_way_of_counting():
     penalty = {"late_penalty": TimeRate(amount=10)}
     assert counting(sent, tariff(**penalty)).attempt.id == 1
     assert counting(sent, tariff(**penalty), late_days=1).attempt.id == 3
-    assert counting(sent, tariff(counting="last", **penalty)).net_score == 75
+    assert net(counting(sent, tariff(counting="last", **penalty))) == 75
     assert counting(sent, tariff(counting="chosen", **penalty)).attempt.id == 1
     sent[1], sent[2] = sent[1]._replace(chosen_at=DUE), sent[2]._replace(chosen_at=DUE - DAY)
     assert counting(sent, tariff(counting="chosen")).attempt.id == 2
@@ -130,9 +134,9 @@ def test_each_way_of_counting():
 
 def test_only_a_close_that_was_set_strikes_work_out():
     sent = attempts((3 * DAY, 80))
-    assert counting(sent, tariff(days_open=0)).net_score == 80
+    assert net(counting(sent, tariff(days_open=0))) == 80
     assert counting(sent, tariff(days_open=2)) is None
-    assert counting([sent[0]._replace(entered_by_id=1)], tariff(days_open=2)).net_score == 80
+    assert net(counting([sent[0]._replace(entered_by_id=1)], tariff(days_open=2))) == 80
 
 
 def test_which_override_wins():
@@ -179,8 +183,8 @@ def test_the_best_is_the_best_and_an_extension_never_lowers_it(rules, sent, exte
     def score(due):
         best = counting(sent, tariff(due, 3, **rules), days)
         every = candidates(sent, tariff(due, 3, **rules), days)
-        assert all(max(0, best.net_score) >= each.net_score for each in every)
-        return max(0, best.net_score) if best else 0
+        assert all(max(0, net(best)) >= net(each) for each in every)
+        return max(0, net(best)) if best else 0
 
     assert score(DUE + extension) >= score(DUE)
 

@@ -5,7 +5,7 @@ from datetime import datetime
 from typing import NamedTuple
 
 from .policy import Counting
-from .pricing import FREE, Price, Tariff
+from .pricing import Price, Tariff
 
 FREE_OF_CHARGE = ("grader_error", "rejected")
 """The statuses of a result that give its attempt and its energy back."""
@@ -31,10 +31,6 @@ class Attempt(NamedTuple):
 class Candidate(NamedTuple):
     attempt: Attempt
     price: Price
-
-    @property
-    def net_score(self) -> float:
-        return self.price.applied_to(self.attempt.score or 0)
 
 
 def for_credit(attempts: Sequence[Attempt], tariff: Tariff) -> list[Attempt]:
@@ -74,15 +70,18 @@ def choose(among: Sequence[Candidate], counting: Counting) -> Candidate | None:
         picks = [(it.attempt.chosen_at, n) for n, it in enumerate(among) if it.attempt.chosen_at]
         if picks:
             return among[max(picks)[1]]
-    if counting is Counting.LAST or all(_awaits_all_its_points(it.attempt) for it in among):
+    if counting is Counting.LAST or all(map(_awaits_all_its_points, among)):
         return among[-1]
-    if all(each.price is FREE for each in among):
-        return max(reversed(among), key=lambda each: each.attempt.score or 0)
-    return max(
-        reversed(among), key=lambda it: (max(0, it.net_score), -it.price.late_days, it.net_score)
-    )
+    return max(reversed(among), key=_merit)
 
 
-def _awaits_all_its_points(attempt: Attempt) -> bool:
+def _merit(candidate: Candidate) -> tuple[float, int, float]:
+    attempt, price = candidate
+    net_score = price.applied_to(attempt.score or 0)
+    return max(0, net_score), -price.late_days, net_score
+
+
+def _awaits_all_its_points(candidate: Candidate) -> bool:
     """Then only penalties would tell two apart, and an on-time draft would beat the real work."""
+    attempt = candidate.attempt
     return not attempt.score and (bool(attempt.provisional) or not attempt.max_score)

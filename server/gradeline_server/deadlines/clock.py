@@ -1,6 +1,7 @@
 """Days as the course's clocks count them: a day after 23:59 is 23:59, whatever the clocks did."""
 
 from datetime import datetime, timedelta
+from functools import lru_cache
 
 from ..times import moments_at, on_the_clock
 from .policy import Unit
@@ -9,6 +10,7 @@ DAY = timedelta(days=1)
 _LENGTHS = {"minute": timedelta(minutes=1), "hour": timedelta(hours=1)}
 
 
+@lru_cache(maxsize=4096)
 def later(moment: datetime, by: timedelta, zone: str) -> datetime:
     """A time that is skipped or repeated has two meanings, and the student gets the later one."""
     return moments_at(on_the_clock(moment, zone) + by, zone)[-1] if by else moment
@@ -20,7 +22,7 @@ def begun_since(start: datetime, moment: datetime, unit: Unit, zone: str) -> int
         return 0
     if unit != "day":
         return -((start - moment) // _LENGTHS[unit])
-    days = max(1, (moment - start) // DAY - 1)
+    days = max(1, (moment - start) // DAY)
     while later(start, days * DAY, zone) < moment:
         days += 1
     return days
@@ -32,7 +34,7 @@ def whole_until(end: datetime, moment: datetime, unit: Unit, zone: str) -> int:
         return 0
     if unit != "day":
         return (end - moment) // _LENGTHS[unit]
-    days = (end - moment) // DAY + 2
+    days = (end - moment) // DAY + 1
     while later(end, -days * DAY, zone) < moment:
         days -= 1
     return days

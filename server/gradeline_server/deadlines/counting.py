@@ -86,13 +86,11 @@ def counted(
     of_teams = calendar.of_teams(user_ids)
     schedules = narrowed(session, assignments, of_teams)
     sheets = sheets_of(session, by_id, user_ids, scores=scores)
-    rules = {id: (each.policy, each.course.time_zone) for id, each in by_id.items()}
     tariffs = {}
     for sheet in sheets:
-        policy, zone = rules[sheet.assignment_id]
         for user_id in sheet.user_ids:
             if schedule := of_teams.get((sheet.assignment_id, user_id)):
-                tariffs[sheet.team_id] = Tariff(policy, schedule, zone)
+                tariffs[sheet.team_id] = calendar.tariff(sheet.assignment_id, schedule)
     spending = _spending(session, calendar, by_id, sheets, tariffs, scores)
     readers = {id: Reader(False, shows_after_due(calendar, it, now)) for id, it in by_id.items()}
 
@@ -107,7 +105,8 @@ def counted(
         statuses = [each.status for each in attempts]
         ungraded, errors = statuses.count(None), statuses.count("grader_error")
         withheld = chosen is not None and (
-            is_withheld(attempts, readers[id]) or withholds_scores(by_id[id], tariff.schedule, now)
+            is_withheld(attempts, readers[id])
+            or (tariff.policy.withhold_scores and withholds_scores(by_id[id], tariff.schedule, now))
         )
         for user_id in sheet.user_ids:
             if schedule := schedules.get((id, user_id)):
@@ -155,9 +154,11 @@ def _spending(
     for sheet in sheets:
         tariff = tariffs[sheet.team_id]
         if tariff.schedule.close_is_set and tariff.takes_late_days:
+            last = max((each.submitted_at for each in sheet.attempts), default=None)
+            if not (last and tariff.schedule.is_past_due(last)):
+                continue
             course = assignments[sheet.assignment_id].course
-            is_late = any(tariff.schedule.is_past_due(it.submitted_at) for it in sheet.attempts)
-            if is_late and any(budget_of(calendar, course, id) for id in sheet.user_ids):
+            if any(budget_of(calendar, course, id) for id in sheet.user_ids):
                 late[course].update(sheet.user_ids)
     found: dict[int, Spending] = {}
     for course, user_ids in late.items():

@@ -8,6 +8,8 @@ from wtforms.widgets import NumberInput
 
 from .policy import MAX_COUNT, MAX_POINTS
 
+MAX_DIGITS = 30
+
 
 class Count(IntegerField):
     def __init__(self, label: str, least: int = 1, most: int = MAX_COUNT, **options: Any) -> None:
@@ -30,13 +32,14 @@ class Amount(FloatField):
     def process_formdata(self, valuelist: list[Any]) -> None:
         self.data = _parsed(float, valuelist)
 
-    def _value(self) -> str:
-        return super()._value().removesuffix(".0")
+    def process_data(self, value: float | None) -> None:
+        """Shows 10, not 10.0."""
+        self.data = int(value) if value and value == int(value) else value
 
 
 def _parsed(kind: type[int] | type[float], typed: list[Any]) -> Any:
     """None for what is no number, which NumberRange then answers with the field's own message."""
     try:
-        return kind(typed[0]) if typed else None
+        return kind(typed[0]) if typed and len(typed[0]) <= MAX_DIGITS else None
     except ValueError:
         return None

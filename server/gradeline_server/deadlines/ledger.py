@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from datetime import datetime
+from functools import cache
 from typing import NamedTuple
 
 from gradeline_feedback import Reader
@@ -16,7 +17,6 @@ from ..submissions.models import Submission, TeamMember
 from .choosing import Attempt
 from .disclosure import shows_after_due, withholds_scores
 from .late_days import Spending, Work, spend
-from .pricing import Tariff
 from .schedule import NO_EXTRAS
 from .schedules import Calendar, terms_of
 from .sheets import Sheet, Substitutes, sheets_of
@@ -29,7 +29,12 @@ def budget_of(calendar: Calendar, course: Course, user_id: int) -> int:
 def is_withheld(attempts: Collection[Attempt], reader: Reader) -> bool:
     """Even knowing which one counts would tell something of a withheld score."""
     visibilities = {it.visibility for it in attempts if it.score is not None and not it.no_credit}
-    return not all(reader.counts(Visibility(each)) for each in visibilities if each)
+    return not _counts_all(reader, frozenset(visibilities))
+
+
+@cache
+def _counts_all(reader: Reader, visibilities: frozenset[str | None]) -> bool:
+    return all(reader.counts(Visibility(each)) for each in visibilities if each)
 
 
 class Balance(NamedTuple):
@@ -66,10 +71,8 @@ class Ledger:
                 sheet.team_id,
                 sheet.user_ids,
                 sheet.attempts,
-                Tariff(
-                    self._assignments[sheet.assignment_id].policy,
-                    schedules[sheet.assignment_id, sheet.user_ids[0]],
-                    course.time_zone,
+                self._calendar.tariff(
+                    sheet.assignment_id, schedules[sheet.assignment_id, sheet.user_ids[0]]
                 ),
             )
             for sheet in self._sheets

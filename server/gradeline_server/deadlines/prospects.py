@@ -11,7 +11,7 @@ from ..refusal import Refusal
 from . import hooks
 from .allowance import Allowance
 from .ledger import Ledger, budget_of
-from .pricing import Price, Tariff
+from .pricing import Price
 from .schedules import Calendar
 from .sheets import Sheet, sheets_of
 
@@ -73,5 +73,5 @@ def _load(
     of_team = calendar.of_teams([user_id])
     schedule = hooks.narrowed(session, [assignment], of_team)[key]
     sheet = next(iter(sheets_of(session, [assignment.id], [user_id])), None)
-    tariff = Tariff(assignment.policy, of_team[key], assignment.course.time_zone)
+    tariff = calendar.tariff(assignment.id, of_team[key])
     return Allowance(tariff, schedule, sheet.attempts if sheet else (), now), calendar, sheet

@@ -13,6 +13,7 @@ from ..courses.models import Member, Role, SectionMember
 from ..submissions.models import TeamMember
 from .hooks import Key, narrowed
 from .models import Accommodation, Override
+from .pricing import Tariff
 from .schedule import NO_EXTRAS, NO_TERMS, Extras, Schedule, Terms, highest, most_generous, resolve
 
 OVERRIDDEN = tuple(getattr(Override, name) for name in Terms._fields)
@@ -43,6 +44,7 @@ class Calendar:
         self._session = session
         self._assignments = {each.id: each for each in assignments}
         self._resolved: dict[tuple[object, ...], Schedule] = {}
+        self._tariffs: dict[tuple[int, Schedule], Tariff] = {}
         self.of_sections: dict[int, dict[int, Terms]] = defaultdict(dict)
         """The overrides by assignment and section."""
         self.of_students: dict[int, dict[int, Terms]] = defaultdict(dict)
@@ -95,6 +97,14 @@ class Calendar:
             if mate != found[id, user_id]:
                 found[id, user_id] = most_generous([found[id, user_id], mate])
         return found
+
+    def tariff(self, assignment_id: int, schedule: Schedule) -> Tariff:
+        key = (assignment_id, schedule)
+        if (known := self._tariffs.get(key)) is None:
+            assignment = self._assignments[assignment_id]
+            known = Tariff(assignment.policy, schedule, assignment.course.time_zone)
+            self._tariffs[key] = known
+        return known
 
     def last_close(self, assignment: Assignment) -> datetime | None:
         """After it, nobody can submit for credit: not even a student who has yet to enrol."""
