@@ -29,6 +29,7 @@ def run_web(settings: Settings, fds: str) -> None:
     from gunicorn.app.base import BaseApplication
 
     from ..app import create_app
+    from ..exams.collecting import start_collector
     from ..mail.courier import start_courier
     from ..terminals.handover import Handover
 
@@ -55,7 +56,9 @@ def run_web(settings: Settings, fds: str) -> None:
 
         def load(self) -> Any:
             app = create_app(settings)
-            start_courier(app.extensions["gradeline"].database)
+            database = app.extensions["gradeline"].database
+            start_courier(database)
+            start_collector(database)
             return Handover(app, _channel(channel_fd)) if settings.terminals else app
 
     # A thread that has the database's write lock gets the interpreter back sooner.

@@ -77,7 +77,7 @@ class Starter:
         facts: dict[str, Any] = {"problems": problems, "programs": names}
         has_errors = any(problem["severity"] == "error" for problem in problems)
         # The file that failed may be the program that was meant, so no other runs in its place.
-        is_asked_for = program is not None and ticket.program in program.names
+        is_asked_for = ticket.submission_id or (program and ticket.program in program.names)
         if not built.programs.compiled or (has_errors and not (is_asked_for and ticket.may_run)):
             summaries = " ".join(step.summary for step in report.steps)
             return Start(f"The code didn't compile. {summaries}".strip(), facts=facts)

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from flask import current_app, url_for
 from gradeline_feedback import stylesheet
 
+from ..discovery import functions_named
 from .features import Features
 
 
@@ -30,6 +31,10 @@ def collect(features: Features) -> dict[str, Asset]:
         key=lambda name: (not name.startswith("web/"), name),
     )
     contents["site.css"] = b"\n".join([stylesheet().encode(), *map(contents.pop, sheets)])
+    return _assets_of(contents)
+
+
+def _assets_of(contents: dict[str, bytes]) -> dict[str, Asset]:
     return {
         name: Asset(
             content,
@@ -43,6 +48,15 @@ def collect(features: Features) -> dict[str, Asset]:
 def assets() -> dict[str, Asset]:
     found: dict[str, Asset] = current_app.extensions["gradeline.assets"]
     return found
+
+
+def find_asset(name: str) -> Asset | None:
+    """Also finds what a feature's `bundles.py` has installed since this process started."""
+    if name not in assets():
+        for installed_file in functions_named("bundles", "installed_file"):
+            if content := installed_file(name):
+                assets().update(_assets_of({name: content}))
+    return assets().get(name)
 
 
 def asset_url(name: str) -> str:

@@ -3,7 +3,7 @@
 from flask import Response, abort, request
 
 from .access import ANYONE
-from .assets import assets
+from .assets import find_asset
 from .routes import Routes
 
 routes = Routes()
@@ -11,7 +11,7 @@ routes = Routes()
 
 @routes.get("/static/<path:name>", ANYONE)
 def asset(name: str) -> Response:
-    found = assets().get(name) or abort(404)
+    found = find_asset(name) or abort(404)
     current = request.args.get("v") == found.version
     caching = "public, max-age=31536000, immutable" if current else "no-cache"
     return Response(found.content, mimetype=found.media_type, headers={"Cache-Control": caching})

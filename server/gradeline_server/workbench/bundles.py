@@ -13,6 +13,12 @@ log = logging.getLogger(__name__)
 
 LIBRARIES = NpmPackages(Path(__file__).with_name("libraries"), "the editor's libraries")
 RETRY_SECONDS = 600
+ASSETS = ("libraries/codemirror.js", "libraries/xterm.js", "libraries/xterm.css")
+
+
+def installed_file(asset: str) -> bytes | None:
+    installed = LIBRARIES.installed() if asset in ASSETS else None
+    return (installed.path / Path(asset).name).read_bytes() if installed else None
 
 
 def keep_trying_to_install(server_answers: threading.Event) -> None:

@@ -91,6 +91,8 @@ class Desk:
             return draft.revision
         if draft and self.is_ahead_of(change):
             self.keep(Content.of_row(draft), OVERWRITTEN, draft.saved_at)
+        elif draft and (deleted := _deleted(Content.of_row(draft), change.content)):
+            self.keep(Content.of_row(draft), f"Before you deleted {deleted}", draft.saved_at)
         return self._write(change.content, change.writer, change.sequence, now)
 
     def replace(self, content: Content, reason: str, now: datetime) -> None:
@@ -117,6 +119,13 @@ class Desk:
         draft.revision += 1
         self.session.add(draft)
         return draft.revision
+
+
+def _deleted(old: Content, new: Content) -> str | None:
+    """A file that is gone, and not just renamed."""
+    before, after = old.texts | old.stored, new.texts | new.stored
+    gone = (path for path in before if path not in after and before[path] not in after.values())
+    return next((path for path in gone if before[path]), None)
 
 
 def saved_files(session: Session, assignment_id: int, user_id: int) -> Files | None:
