@@ -71,7 +71,7 @@ def _files_of(uploads: Uploads) -> Files:
 
 
 def read_base(paths: Sequence[Path]) -> Files:
-    base = {}
+    base: dict[str, bytes] = {}
     for number, path in enumerate(paths):
         try:
             files: Files = unpack_folder(on_disk(path)(), _expected().ignored)

@@ -81,7 +81,8 @@ class Syntax:
                 line += 1
             else:
                 if literal:
-                    yield "literal", literal, line
+                    # Formatters swap one kind of quotes for the other.
+                    yield "literal", literal.replace("'", '"').replace('\\"', '"'), line
                 line += (skipped or literal).count("\n")
 
 

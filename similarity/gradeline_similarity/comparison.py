@@ -16,7 +16,7 @@ from .streams import stream_of
 
 MIN_LISTED = 100
 """So many pairs are listed, or as many as there are submissions if that is more."""
-TELLING_TOKENS = 30
+TELLING_TOKENS = 20
 """Fewer than these, added to code that doesn't count, are alike by chance too often."""
 DIGITS = 4
 

@@ -21,21 +21,24 @@ class Base:
     """Starter and provided code. It is recognised when renamed, too."""
 
     def __init__(self, stream: Stream) -> None:
-        self._hashes = united(hashes[fit] for _, hashes, fit in self._runs(stream))
+        self._hashes = united(hashes[fit] for _, hashes, fit, _ in self._runs(stream))
 
     def rest_of(self, stream: Stream) -> Mask:
         rest = is_code(stream)
-        for length, hashes, fit in self._runs(stream) if len(self._hashes) else ():
-            rest &= ~covered(fit & among(hashes, self._hashes), length)
+        units = np.cumsum(~rest)
+        for length, hashes, fit, full in self._runs(stream) if len(self._hashes) else ():
+            found = fit & among(hashes, self._hashes)
+            rest &= ~covered(found & full, length) & ~np.isin(units, units[found & ~full])
         return rest
 
     @staticmethod
-    def _runs(stream: Stream) -> Iterable[tuple[int, Hashes, Mask]]:
+    def _runs(stream: Stream) -> Iterable[tuple[int, Hashes, Mask, Mask]]:
+        """Long runs anywhere, and short ones after a break, which may reach to the next."""
         code = is_code(stream)
-        yield RUN_TOKENS, *runs(stream, Detail.VALUES, RUN_TOKENS, code)
-        for length in OPENING_TOKENS:
+        opens = code & ~np.roll(code, 1)
+        for length in (*OPENING_TOKENS, RUN_TOKENS):
             hashes, full = runs(stream, Detail.VALUES, length, code)
-            yield length, hashes, full & ~np.roll(code, 1)
+            yield length, hashes, opens | full if length == RUN_TOKENS else opens, full
 
 
 def without_common(streams: Sequence[Stream], usable: Sequence[Mask]) -> list[Mask]:

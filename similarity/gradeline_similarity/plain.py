@@ -38,9 +38,8 @@ def plain_tokeniser(file_name: str) -> Callable[[str], list[Token]]:
 def _syntax_of(lexer: Lexer) -> Syntax:
     def reads(text: str, word: str, *families: _TokenType) -> bool:
         kinds = (kind for kind, part in lexer.get_tokens(text) if word in part)
-        return any(
-            kind in family and kind not in Comment.Preproc for kind in kinds for family in families
-        )
+        ancestries = (kind.split() for kind in kinds)
+        return any(Comment.Preproc not in each and {*each} & {*families} for each in ancestries)
 
     blocks = [
         (start, end)

@@ -2,12 +2,16 @@
 
 from collections.abc import Iterable
 from enum import IntEnum
+from typing import TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 
 from .streams import BREAK, LITERAL, NAME, Hashes, Mask, Stream
 
 MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
+
+Item = TypeVar("Item", bound=np.generic)
 
 
 class Detail(IntEnum):
@@ -35,10 +39,8 @@ def runs(stream: Stream, detail: Detail, length: int, usable: Mask) -> tuple[Has
     A run stops short at the first token that is not usable.
     """
     size = len(stream)
-    padded, is_usable, distances = (
-        np.concatenate([each, np.zeros(length, each.dtype)])
-        for each in (codes(stream, detail), usable, stream.distances)
-    )
+    padded, is_usable = _padded(codes(stream, detail), length), _padded(usable, length)
+    distances = _padded(stream.distances, length)
     hashes, going = np.full(size, detail * 100 + length, np.uint64), usable.copy()
     for offset in range(length):
         window = slice(offset, offset + size)
@@ -47,12 +49,16 @@ def runs(stream: Stream, detail: Detail, length: int, usable: Mask) -> tuple[Has
         if detail is not Detail.SPELLING:
             within = distances[window] * (distances[window] <= offset)
             code = code + (within.astype(np.uint64) << np.uint64(32))
-        hashes = mixed(hashes + code * going)
+        hashes = _mixed(hashes + code * going)
     return hashes, going
 
 
-def mixed(hashes: Hashes) -> Hashes:
-    spread = hashes * MULTIPLIER
+def _padded(items: NDArray[Item], count: int) -> NDArray[Item]:
+    return np.concatenate([items, np.zeros(count, items.dtype)])
+
+
+def _mixed(hashes: Hashes) -> Hashes:
+    spread: Hashes = hashes * MULTIPLIER
     return spread ^ (spread >> np.uint64(29))
 
 

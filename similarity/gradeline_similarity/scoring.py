@@ -1,7 +1,7 @@
 """Scores every pair by the runs of tokens that it shares, the rare ones counting for most."""
 
 from collections.abc import Sequence
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,19 +10,31 @@ from .runs import Detail, distinct, joined, runs
 from .streams import Hashes, Mask, Stream, hashed
 
 Scores: TypeAlias = NDArray[np.float32]
+Sizes: TypeAlias = NDArray[np.float64]
+
+
+class View(NamedTuple):
+    detail: Detail
+    tokens: int
+    weight: int
+    spans_statements: bool = False
+
 
 VIEWS = (
-    # Detail, length, weight, and whether a run may go on into the next statement.
-    (Detail.VALUES, 1, 64, False),
-    (Detail.VALUES, 2, 32, False),
-    (Detail.SHAPE, 4, 4, False),
-    (Detail.SHAPE, 8, 1, True),
+    View(Detail.VALUES, 1, 64),
+    View(Detail.VALUES, 2, 32),
+    View(Detail.SHAPE, 4, 4),
+    View(Detail.SHAPE, 8, 1, spans_statements=True),
 )
 """Short runs outlast rewriting. A long program has few that are rare, so there long runs decide."""
 UNSEEN_SUBMISSIONS = 4
 """Added to the class's size, so that what a whole tiny class shares still has weight."""
 PADDING_SHARE = 0.1
 """How much the longer submission's extra length counts against a pair."""
+SHAPE_DOUBT = 25
+"""Weight that is taken to differ when only shapes are compared, as short programs have few."""
+WEIGHT_STEPS = 16
+"""Weights are whole numbers of steps. These add up exactly, so a copy scores exactly 1."""
 DENSE_SHARE = 1 / 32
 """Runs that more of the class has than this are quicker to count by multiplying matrices."""
 DENSE_CELLS = 4_000_000
@@ -32,31 +44,47 @@ def runs_in(stream: Stream, usable: Mask) -> list[Hashes]:
     """The distinct runs of each view."""
     in_statement = usable & (stream.texts != hashed(";"))
     return [
-        distinct(runs(stream, detail, length, mask)[0][mask])
-        for detail, length, _, goes_on in VIEWS
-        for mask in [usable if goes_on else in_statement]
+        distinct(runs(stream, view.detail, view.tokens, mask)[0][mask])
+        for view in VIEWS
+        for mask in [usable if view.spans_statements else in_statement]
     ]
 
 
 def scores_of(held: Sequence[Sequence[Hashes]]) -> Scores:
-    """A symmetric matrix, from each submission's runs."""
+    """A symmetric matrix, from each submission's runs. Its diagonal means nothing.
+
+    A pair gets the higher of two scores: by all views, and by the last alone, which still finds a
+    copy whose numbers and strings were all changed.
+    """
     shared = np.zeros((len(held), len(held)), np.float32)
-    sizes = np.zeros(len(held))
-    class_size = sum(len(views[0]) > 0 for views in held)
-    for view, (_, _, weight, _) in enumerate(VIEWS):
-        hashes = joined(views[view] for views in held)
-        order = np.argsort(hashes, kind="stable")
-        owners = np.repeat(np.arange(len(held)), [len(views[view]) for views in held])[order]
-        _, ids, counts = np.unique(hashes[order], return_inverse=True, return_counts=True)
-        rarity = np.log((class_size + UNSEEN_SUBMISSIONS) / np.maximum(counts, 2))
-        weights = (weight * rarity).astype(np.float32)
-        sizes += np.bincount(owners, weights[ids], len(held))
-        is_dense = counts > max(2, DENSE_SHARE * len(held))
-        _add_sparse(shared, owners, ids, weights, (~is_dense & (counts > 1))[ids])
-        _add_dense(shared, owners, ids, weights, is_dense)
+    *others, last = range(len(VIEWS))
+    sizes = _add_view(shared, held, last)
+    by_shape = _shares(shared.copy(), sizes, SHAPE_DOUBT * WEIGHT_STEPS)
+    for view in others:
+        sizes += _add_view(shared, held, view)
+    return np.maximum(_shares(shared, sizes, 0), by_shape, out=by_shape)
+
+
+def _add_view(shared: Scores, held: Sequence[Sequence[Hashes]], view: int) -> Sizes:
+    """Adds the weight that each pair shares, and returns each submission's whole weight."""
+    counts_held = [len(views[view]) for views in held]
+    hashes = joined(views[view] for views in held)
+    order = np.argsort(hashes, kind="stable")
+    owners = np.repeat(np.arange(len(held)), counts_held)[order]
+    _, ids, counts = np.unique(hashes[order], return_inverse=True, return_counts=True)
+    rarity = np.log((np.count_nonzero(counts_held) + UNSEEN_SUBMISSIONS) / np.maximum(counts, 2))
+    weights = np.ceil(VIEWS[view].weight * rarity * WEIGHT_STEPS).astype(np.float32)
+    is_dense = counts > max(2, DENSE_SHARE * len(held))
+    _add_sparse(shared, owners, ids, weights, (~is_dense & (counts > 1))[ids])
+    _add_dense(shared, owners, ids, weights, is_dense)
+    return np.bincount(owners, weights[ids], len(held)).astype(np.float64)
+
+
+def _shares(shared: Scores, sizes: Sizes, doubt: float) -> Scores:
+    """In place, from the upper triangle."""
     for row, size in enumerate(sizes):
-        whole = np.minimum(size, sizes[row:]) + PADDING_SHARE * abs(size - sizes[row:])
-        shared[row, row:] = np.minimum(shared[row, row:] / np.maximum(whole, 1e-9), 1)
+        whole = np.minimum(size, sizes[row:]) + PADDING_SHARE * abs(size - sizes[row:]) + doubt
+        shared[row, row:] = np.minimum(shared[row, row:] / np.maximum(whole, 1), 1)
         shared[row:, row] = shared[row, row:]
     return shared
 
@@ -83,5 +111,5 @@ def _add_dense(
     for first in range(0, count, width):
         part = slice(*np.searchsorted(columns, [first, first + width]))
         block = np.zeros((len(shared), width), np.float32)
-        block[owners[part], columns[part] - first] = np.sqrt(weights[ids[part]])
-        shared += block @ block.T
+        block[owners[part], columns[part] - first] = weights[ids[part]]
+        shared += block @ np.sign(block).T

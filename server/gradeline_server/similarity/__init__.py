@@ -1,0 +1,1 @@
+"""Finds submissions that are alike, and shows staff the evidence. It changes no score."""
