@@ -35,15 +35,14 @@ def _span(
     text: str, start: int, cell: re.Pattern[str], separator: str, column: int
 ) -> tuple[int, int, int]:
     """Where a row's cell lies, and how many separators the row lacks before it."""
-    for index in range(column + 1):
+    while True:
         found = cell.match(text, start)
         assert found
-        if index == column:
-            break
+        if not column:
+            return start, found.end(), 0
         if not text.startswith(separator, found.end()):
-            return found.end(), found.end(), column - index
-        start = found.end() + 1
-    return start, found.end(), 0
+            return found.end(), found.end(), column
+        start, column = found.end() + 1, column - 1
 
 
 def _decimal_mark(table: Table) -> str:

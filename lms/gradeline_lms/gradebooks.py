@@ -92,7 +92,7 @@ class Gradebook:
                 if old.lower() in _NOT_ASSIGNED:
                     unchanged.append(f"{row.label}: the cell says {old}")
                 elif score is None:
-                    unchanged.append(f"{row.label}: no score")
+                    unchanged.append(f"{row.label}: no final score")
                 else:
                     scaled = score * out_of / max_score if max_score else score
                     numbers[row.number] = round(scaled, 2)

@@ -63,7 +63,7 @@ def test_a_class_is_graded_across_an_interruption(tmp_path):
     )
     assert (out / "results.jsonl").read_text() == second.stdout
     for listing in (second.stderr, (out / "index.html").read_text()):
-        assert all(each in listing for each in ("stray.txt", "D (9)", "B (3): no score"))
+        assert all(each in listing for each in ("stray.txt", "D (9)", "B (3): no final score"))
     assert "146842" in (out / "a-2.html").read_text()
     feedback = zipfile.ZipFile(out / "feedback.zip")
     assert feedback.namelist() == list(entries)[:4]

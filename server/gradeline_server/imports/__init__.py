@@ -1,0 +1,1 @@
+"""A class's download from an LMS, brought into an assignment."""
