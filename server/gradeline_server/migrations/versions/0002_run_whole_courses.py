@@ -46,6 +46,20 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("assignment_id", "student_id", name=op.f("pk_allotments")),
     )
     op.create_table(
+        "assignment_names",
+        sa.Column("course_id", sa.Integer(), nullable=False),
+        sa.Column("name", sa.String(length=100), nullable=False),
+        sa.Column("assignment_id", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["assignment_id"], ["assignments.id"], name=op.f("fk_assignment_names_assignment_id")
+        ),
+        sa.ForeignKeyConstraint(
+            ["course_id"], ["courses.id"], name=op.f("fk_assignment_names_course_id")
+        ),
+        sa.PrimaryKeyConstraint("course_id", "name", name=op.f("pk_assignment_names")),
+        sa.UniqueConstraint("assignment_id", name=op.f("uq_assignment_names_assignment_id")),
+    )
+    op.create_table(
         "code_drafts",
         sa.Column("assignment_id", sa.Integer(), nullable=False),
         sa.Column("user_id", sa.Integer(), nullable=False),
