@@ -127,8 +127,7 @@ class Report(Shown):
     steps: tuple[ShownStep, ...] = ()
     review: Review | None = Field(
         default=None,
-        exclude_if=lambda review: review is None,
-        description="Absent until it is released to this reader. `score` then includes it.",
+        description="Null until it is released to this reader. `score` then includes it.",
     )
     sources: tuple[Source, ...] = Field(default=(), exclude=True, repr=False)
     other_files: tuple[str, ...] = Field(default=(), exclude=True)
