@@ -113,7 +113,7 @@ def test_late_days_come_before_the_penalty_and_excess_is_per_attempt():
     price = rules.price(at("2030-11-05T02:30"), 6, 100, late_days_left=5)
     assert price.late_days == 2
     assert [line[1:] for line in price.lines] == [
-        ("Late by 3 hours, after 2 late days", -3),
+        ("Still late by 3 hours after using 2 late days", -3),
         ("3 attempts over the 3 allowed", -10),
     ]
 

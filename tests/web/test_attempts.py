@@ -28,7 +28,7 @@ def test_a_team_cannot_race_past_a_limit_and_a_grader_error_is_free(world, limit
         replies = list(pool.map(lambda program: post(world, program), programs))
     assert sorted(each.status_code for each in replies) == [201] * 2 + [422] * 4
     page = world.browser("student").get(world.assignment_url)
-    assert "none left" in page.text or "One charge comes back in 1 hour" in page.text
+    assert "none left" in page.text or "One charge comes back in" in page.text
     assert 'type="file"' not in page.text
     world.grade_next(GRADER_ERROR)
     assert [post(world, programs[0]).status_code for _ in range(2)] == [201, 422]

@@ -168,12 +168,14 @@ def test_late_days_go_to_the_submission_that_counts_in_the_order_of_deadlines(wo
     )
     set_rules(world, due=-30, closes=5, late_penalty=TEN_A_DAY)
     page = student.read(f"/assignments/{world.assignment.id}")
-    assert "takes 1 late day if" in page and "after 1 late day: it loses 10 points" in page
+    assert "takes 1 late day if" in page and "after using 1 late day: it loses 10 points" in page
     team = sent_at(world, 0, 100)
     assert score(world) == 90
     cost = world.program("student").get(f"/api/assignments/{first.id}/cost").json
     assert (cost["late_days"], cost["late_days_left"], cost["costs_something"]) == (3, 0, True)
-    assert cost["adjustments"] == [{"label": "Late by 2 days, after 3 late days", "points": -20}]
+    assert cost["adjustments"] == [
+        {"label": "Still late by 2 days after using 3 late days", "points": -20}
+    ]
     assert "A later assignment is using those days" in " ".join(cost["sentences"])
 
     join(world, "classmate", team)

@@ -89,7 +89,8 @@ class Tariff:
         policy, lines = self.policy, []
         if late and (rule := policy.late_penalty):
             label = f"Late by {quantity(units, rule.unit)}"
-            label += f", after {quantity(late_days, 'late day')}" if late_days else ""
+            if late_days:
+                label = f"Still {label.lower()} after using {quantity(late_days, 'late day')}"
             lines.append(Line("late", label, -_points(rule, units, max_score, begun=True)))
         if not late and (rule := policy.early_bonus):
             label = f"Early by {quantity(units, rule.unit)}"

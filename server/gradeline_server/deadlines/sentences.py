@@ -32,7 +32,8 @@ def cost(prospect: Prospect) -> list[str]:
             f"It uses your last {kind}." if left == 1 else f"It uses 1 of your {left} {kind}s left."
         )
     if charges := allowance.charges:
-        said.append(f"It uses 1 of your {quantity(charges.left, 'charge')} of submission energy.")
+        which = "your last charge" if charges.left == 1 else f"1 of your {charges.left} charges"
+        said.append(f"It uses {which} of submission energy.")
     return said
 
 
@@ -57,7 +58,7 @@ def terms(prospect: Prospect) -> dict[str, str]:
         further = f" Then {rate(policy.excess_penalty)}." if policy.excess_penalty else ""
         said["Attempts"] = f"{allowance.attempts_left} of {allowed} left.{further}"
     if policy.energy and (charges := allowance.charges) and not allowance.has_closed:
-        back = f"One comes back every {duration(policy.energy.recharge)}"
+        back = f"One comes back after {duration(policy.energy.recharge)}"
         if charges.next_at:
             back += f", the next on {format_time(charges.next_at, tariff.zone, seconds=True)}"
         said["Energy"] = f"{charges.left} of {quantity(policy.energy.charges, 'charge')}. {back}."

@@ -56,10 +56,11 @@ def own_prospect(assignment: Assignment) -> Prospect:
 
 
 @routes.helper
-def standing_of_team(assignment: Assignment, submission: Submission) -> Counted:
+def standing_of_team(submission: Submission) -> tuple[Assignment, Counted]:
     with reading() as session:
+        assignment = session.get_one(Assignment, submission.assignment_id)
         user_id, now = visit().user.id, visit().arrived_at
-        return choice.team_standing(session, assignment, submission, user_id, now)
+        return assignment, choice.team_standing(session, assignment, submission, user_id, now)
 
 
 @routes.helper
