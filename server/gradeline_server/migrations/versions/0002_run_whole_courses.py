@@ -744,7 +744,7 @@ def upgrade() -> None:
 
     with op.batch_alter_table("submissions", schema=None) as batch_op:
         batch_op.add_column(
-            sa.Column("no_credit", sa.Boolean(), server_default=sa.text("0"), nullable=False)
+            sa.Column("no_credit", sa.Boolean(), server_default="0", nullable=False)
         )
         batch_op.add_column(sa.Column("entered_by_id", sa.Integer(), nullable=True))
         batch_op.add_column(sa.Column("chosen_at", sa.DateTime(timezone=True), nullable=True))
