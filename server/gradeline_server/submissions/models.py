@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from sqlalchemy import JSON, ForeignKey, Index, String, UniqueConstraint, false
+from sqlalchemy import JSON, ForeignKey, Index, String, UniqueConstraint
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from ..database import Base
@@ -48,7 +48,7 @@ class Submission(Base):
     current_result_id: Mapped[int | None] = mapped_column(ForeignKey("results.id", use_alter=True))
     graded_version_id: Mapped[int | None] = mapped_column(ForeignKey("assignment_versions.id"))
     """The current result's version, repeated here so that an index finds outdated results."""
-    no_credit: Mapped[bool] = mapped_column(default=False, server_default=false())
+    no_credit: Mapped[bool] = mapped_column(default=False, server_default="0")
     """Sent after the close, only for its feedback. It never counts, whatever changes later."""
     entered_by_id: Mapped[int | None] = mapped_column(ForeignKey("users.id"))
     """The member of staff who sent it on the submitter's behalf."""
