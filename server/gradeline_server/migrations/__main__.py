@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 from alembic import command
 from alembic.operations import ops
-from sqlalchemy import ForeignKeyConstraint, create_engine
+from sqlalchemy import False_, ForeignKeyConstraint, create_engine
 
 from ..database import UtcDateTime
 from . import FOLDER, alembic_config, revisions, upgrade
@@ -14,6 +14,8 @@ from . import FOLDER, alembic_config, revisions, upgrade
 
 def render_item(kind: str, item: Any, _context: Any) -> str | Literal[False]:
     """A revision must not change when the application's own types do."""
+    if kind == "server_default" and isinstance(getattr(item, "arg", None), False_):
+        return "sa.false()"  # SQLite's spelling, 0, is no boolean in PostgreSQL.
     is_time = kind == "type" and isinstance(item, UtcDateTime)
     return "sa.DateTime(timezone=True)" if is_time else False
 
