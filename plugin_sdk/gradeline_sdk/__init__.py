@@ -26,6 +26,7 @@ from .files import Files, as_utf8, decode, digest, is_text, matches, under
 from .fragments import fragment_step
 from .fragments.syntax import FragmentSyntax, Objection
 from .host import Host, Project
+from .importers import CannotImport, Foreign, Imported, Importer
 from .inputs import InputOptions
 from .program import MEMORY_MB, Program, Programs, declared_toolchain
 from .reports import ReportFormat, read_report
@@ -74,6 +75,7 @@ __all__ = [
     "Attachment",
     "Budget",
     "Build",
+    "CannotImport",
     "Command",
     "Comparer",
     "Completed",
@@ -91,12 +93,15 @@ __all__ = [
     "Files",
     "Finding",
     "Folder",
+    "Foreign",
     "FragmentSyntax",
     "Frame",
     "Frozen",
     "GraderError",
     "Hooks",
     "Host",
+    "Imported",
+    "Importer",
     "InputOptions",
     "Language",
     "Limit",

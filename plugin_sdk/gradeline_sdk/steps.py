@@ -10,6 +10,7 @@ from pydantic import BaseModel, ConfigDict
 
 from .base import Frozen
 from .context import Context
+from .importers import Importer
 from .results import Factor, Outcome
 from .tokens import Tokeniser
 
@@ -87,4 +88,9 @@ class Hooks:
     @hookspec
     def gradeline_tokenisers(self) -> list[Tokeniser]:
         """How to read its languages when submissions are compared. Only if it is installed."""
+        raise NotImplementedError
+
+    @hookspec
+    def gradeline_importers(self) -> list[Importer]:
+        """The other graders' files that it can make assignments of. Only if it is installed."""
         raise NotImplementedError

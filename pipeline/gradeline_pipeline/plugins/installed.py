@@ -8,7 +8,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-from gradeline_sdk import Files, Host, Outcome, Step, Tokeniser, Toolchain, digest
+from gradeline_sdk import Files, Host, Importer, Outcome, Step, Tokeniser, Toolchain, digest
 from gradeline_sdk.remote.steps import (
     Action,
     StepDescription,
@@ -94,3 +94,9 @@ def installed_plugins() -> tuple[InstalledPlugin, ...]:
 def installed_tokenisers() -> tuple[Tokeniser, ...]:
     hooks = (hooks_of(import_module(plugin.module)) for plugin in installed_plugins())
     return tuple(each for hook in hooks for offer in hook.gradeline_tokenisers() for each in offer)
+
+
+@cache
+def installed_importers() -> tuple[Importer, ...]:
+    hooks = (hooks_of(import_module(plugin.module)) for plugin in installed_plugins())
+    return tuple(each for hook in hooks for offer in hook.gradeline_importers() for each in offer)

@@ -120,20 +120,29 @@ def _in_any_order(expected: Counter[str], actual: Counter[str]) -> str | None:
 
 def _by_pattern(pattern: str, actual: str) -> str | None:
     expected, lines = _lines(pattern), _lines(actual)
-    try:
-        _matcher("\n".join(expected)).validate_python("\n".join(lines))
-    except ValidationError:
+    whole = "\n".join(expected)
+    if not is_found(rf"\A(?:{whole})\z", "\n".join(lines)):
         rows = [("@", "the whole must fit this regular expression")]
         rows += [*((EXPECTED, line) for line in expected), *((ACTUAL, line) for line in lines)]
         return show(rows)
     return None
 
 
+def is_found(pattern: str, text: str) -> bool:
+    """Whether a regular expression, in Rust's syntax, fits somewhere in the text."""
+    try:
+        _matcher(pattern).validate_python(text)
+    except ValidationError:
+        return False
+    return True
+
+
 @lru_cache(maxsize=256)
 def _matcher(pattern: str) -> TypeAdapter[str]:
     """pydantic's engine never backtracks, so no output can keep the grader busy."""
     try:
-        return TypeAdapter(Annotated[str, StringConstraints(pattern=rf"\A(?:{pattern})\z")])
+        return TypeAdapter(Annotated[str, StringConstraints(pattern=pattern)])
     except SchemaError as error:
         reason = str(error).rpartition("error: ")[2]
-        raise GraderError(f"The pattern {pattern!r:.200} is not valid: {reason}") from None
+        written = pattern.removeprefix(r"\A(?:").removesuffix(r")\z")
+        raise GraderError(f"The pattern {written!r:.200} is not valid: {reason}") from None

@@ -17,8 +17,8 @@ from gradeline_pipeline import (
     installed_plugins,
     own_plugins,
     read_assignment,
-    unpack_assignment,
 )
+from gradeline_pipeline.assignments.importing import unpack_or_import
 from gradeline_sdk import Files, digest
 from sqlalchemy.orm import Session
 
@@ -54,7 +54,7 @@ def uploaded_folder(
     if not uploads:
         raise Refusal("No file was sent. Choose a zip of the assignment's folder.")
     with _refusing():
-        files = unpack_assignment(uploads)
+        files = unpack_or_import(uploads)
     with _refusing(), database.read() as session:
         files, pins = without_copies(session, course_id, files)
         pins += stored_pins(session, replaces.id) if replaces else ()

@@ -5,6 +5,8 @@ from collections import Counter
 from flask import abort, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from gradeline_lms import HOW_TO_RETURN, MAX_TABLE_BYTES, Lms
+from gradeline_pipeline.assignments.importing import IMPORT_REMARKS
+from gradeline_sdk import decode
 from sqlalchemy import func, select
 
 from ..assignments.models import Assignment
@@ -25,6 +27,12 @@ from .models import ImportedWork, LmsImport
 from .reading import MAX_DOWNLOAD_BYTES, MAX_STUDENTS, keep
 
 routes = Routes(lms_import=Thing(LmsImport, lambda session, made: made.assignment.course))
+
+
+@routes.helper
+def import_remarks(assignment: Assignment) -> list[str]:
+    """What was lost or guessed when the assignment was made of another grader's files."""
+    return decode(current_folder(assignment).files.get(IMPORT_REMARKS, b"")).splitlines()
 
 
 @routes.form("/assignments/<id:assignment>/imports", INSTRUCTORS, max_bytes=MAX_DOWNLOAD_BYTES)
