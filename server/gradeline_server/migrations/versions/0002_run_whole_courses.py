@@ -102,10 +102,6 @@ def upgrade() -> None:
         sa.Column("closes_at", sa.DateTime(timezone=True), nullable=True),
         sa.Column("attempts", sa.Integer(), nullable=True),
         sa.Column("extends", sa.Boolean(), nullable=False),
-        sa.CheckConstraint(
-            "(section_id IS NULL) <> (user_id IS NULL)",
-            name=op.f("ck_deadline_overrides_one_subject"),
-        ),
         sa.ForeignKeyConstraint(
             ["assignment_id"], ["assignments.id"], name=op.f("fk_deadline_overrides_assignment_id")
         ),
