@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from sqlalchemy import CheckConstraint, ForeignKey, UniqueConstraint
+from sqlalchemy import ForeignKey, UniqueConstraint
 from sqlalchemy.orm import Mapped, mapped_column
 
 from ..database import Base
@@ -15,7 +15,6 @@ class Override(Base):
     __table_args__ = (
         UniqueConstraint("assignment_id", "section_id"),
         UniqueConstraint("assignment_id", "user_id"),
-        CheckConstraint("(section_id IS NULL) <> (user_id IS NULL)", name="one_subject"),
     )
 
     id: Mapped[int] = mapped_column(primary_key=True)
