@@ -23,6 +23,11 @@ def advice_for(report: Report) -> Advice | None:
         return None
     if advice := next(_candidates(report), None):
         return advice
+    if report.practice:
+        return Advice(
+            "Submit your work",
+            "Nothing to fix in what this practice run shows. Only a submission counts.",
+        )
     if report.withheld:
         return Advice(
             "Nothing to fix in what you can see",

@@ -21,7 +21,7 @@ def test_the_command_finds_work_that_nobody_grades(make_app, tmp_path):
     outcome = gradeline("doctor", "--data", tmp_path)
     assert outcome.returncode == 1
     assert "FAIL  Queue: Workers running: 0. Jobs to do: 1.\n      Fix: Start" in outcome.stdout
-    for name in ("Database", "Valkey", "Sandbox", "Limits"):
+    for name in ("Database", "Valkey", "Editor's libraries", "Sandbox", "Limits"):
         assert f"ok    {name}: " in outcome.stdout
 
 

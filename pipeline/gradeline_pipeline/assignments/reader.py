@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from gradeline_sdk import Files, decode, digest, under
+from gradeline_sdk import Files, Programs, decode, digest, under
 
 from ..errors import InvalidAssignment, InvalidPlugin, RejectedUpload
 from ..plugins.catalog import Catalog
@@ -64,6 +64,8 @@ def _read(files: Files, catalog: Catalog) -> Assignment:
         raise SettingsError("\n".join(problems))
     steps = read_steps(keys.steps, catalog)
     _check_points(keys.points, steps)
+    if keys.model_runs:
+        _check_model_runs(files, steps)
     expected = _expected(keys.required_files, steps, under(files, "provided"))
     return Assignment(
         title=keys.title,
@@ -92,6 +94,15 @@ def _check_points(points: float | None, steps: Sequence[ChainStep]) -> None:
         raise SettingsError(
             f"{SETTINGS}: `points` is what the product of the factors is worth, but no step feeds "
             "a factor. Give the points to a step, or call them `manual_points`."
+        )
+
+
+def _check_model_runs(files: Files, steps: Sequence[ChainStep]) -> None:
+    if not under(files, "solution"):
+        raise SettingsError(f"{SETTINGS}: `model_runs` needs a model solution, in solution/.")
+    if not any(Programs.__name__ in step.description.publishes for step in steps):
+        raise SettingsError(
+            f"{SETTINGS}: `model_runs` needs a step that finds the program, such as a compile step."
         )
 
 

@@ -26,6 +26,7 @@ OPEN_WHEN_ARCHIVED = {
     "courses.delete",
     "courses.view_as_student",
     "courses.view_as_staff",
+    "terminals.submission_ticket",
 }
 """The only changes that an archived course allows."""
 
