@@ -27,9 +27,10 @@ class Commands(click.Group):
 
 @click.group("gradeline", cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="gradeline", message="gradeline %(version)s")
-def main() -> None:
+@click.pass_context
+def main(context: click.Context) -> None:
     """Grades programming assignments, and how well students test them."""
     platform: str = sys.platform
-    if platform != "linux":
+    if platform != "linux" and context.invoked_subcommand != "submit":
         where = "WSL 2 (wsl --install)" if platform == "win32" else "a Linux VM (Lima, UTM)"
         raise click.ClickException(f"Gradeline's sandbox needs Linux. Run it in {where}.")

@@ -88,7 +88,7 @@ def test_openapi_describes_every_route(world):
         for method in methods
     }
     assert described == {
-        (re.sub(r"<id:(\w+)>", r"{\1}", rule.rule), method)
+        (re.sub(r"<(?:id:)?(\w+)>", r"{\1}", rule.rule), method)
         for rule in world.app.url_map.iter_rules()
         for method in rule.methods - {"HEAD"}
         if rule.rule.startswith("/api/") and rule.endpoint != "api.openapi"

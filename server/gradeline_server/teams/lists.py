@@ -41,16 +41,18 @@ class People:
         found = ((kind, names[key]) for kind, names in self._by_kind.items() if key in names)
         return next(found, (0, set())) if key else (0, set())
 
-    def in_cell(self, cell: str, line: int) -> list[int]:
+    def in_cell(self, cell: str, place: str) -> list[int]:
         """A cell names one student, or several with commas or spaces between them."""
         if ids := self.find(cell)[1]:
             if len(ids) > 1:
-                raise Refusal(f"Line {line}: “{cell}” fits {len(ids)} students. Use a username.")
+                raise Refusal(f"{place}: “{cell}” fits {len(ids)} students. Use a username.")
             return list(ids)
         parts = re.split("[,;]", cell) if re.search("[,;]", cell) else cell.split()
         if len(parts) > 1 and any(self.find(part)[1] for part in parts):
-            return [id for part in parts if part.strip() for id in self.in_cell(part.strip(), line)]
-        raise Refusal(f"Line {line}: “{cell[:100]}” is not a student of this course.")
+            return [
+                id for part in parts if part.strip() for id in self.in_cell(part.strip(), place)
+            ]
+        raise Refusal(f"{place}: “{cell[:100]}” is not a student of this course.")
 
 
 def read_teams(content: str | bytes, people: People) -> list[list[int]]:
@@ -100,7 +102,8 @@ def _bare(rows: list[Row], people: People) -> list[list[int]]:
 
 def _by_line(rows: Sequence[tuple[int, list[str]]], people: People) -> list[list[int]]:
     return [
-        [id for cell in cells if cell for id in people.in_cell(cell, line)] for line, cells in rows
+        [id for cell in cells if cell for id in people.in_cell(cell, f"Line {line}")]
+        for line, cells in rows
     ]
 
 
@@ -114,7 +117,8 @@ def _by_label(
         names = [each for each in _cells_at(cells, columns) if each]
         if label and names:
             known = [each for each in names if people.find(each)[1]] or names
-            teams[label] += people.in_cell(min(known, key=lambda it: people.find(it)[0]), line)
+            surest = min(known, key=lambda each: people.find(each)[0])
+            teams[label] += people.in_cell(surest, f"Line {line}")
     return list(teams.values())
 
 

@@ -11,7 +11,8 @@ ALLOWED = {
     "assignments.settings": INSTRUCTORS,
     "assignments.release": INSTRUCTORS,
     "assignments.add_version": INSTRUCTORS,
-    "assignments.create_assignment": INSTRUCTORS,
+    "assignments.get_assignment": MEMBERS,
+    "assignments.put_extension": INSTRUCTORS,
 }
 
 

@@ -12,4 +12,6 @@ ALLOWED = {
     "teams.at_random": INSTRUCTORS,
     "teams.from_assignment": INSTRUCTORS,
     "teams.apply": INSTRUCTORS,
+    "teams.list_teams": MEMBERS,
+    "teams.put_teams": INSTRUCTORS,
 }
