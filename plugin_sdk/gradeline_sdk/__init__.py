@@ -28,6 +28,7 @@ from .fragments.syntax import FragmentSyntax, Objection
 from .host import Host, Project
 from .importers import CannotImport, Foreign, Imported, Importer
 from .inputs import InputOptions
+from .lazy import lazy
 from .program import MEMORY_MB, Program, Programs, declared_toolchain
 from .reports import ReportFormat, read_report
 from .reports.report import ToolReport, UnreadableReport, reported_file
@@ -153,6 +154,7 @@ __all__ = [
     "fragment_step",
     "hookimpl",
     "is_text",
+    "lazy",
     "matches",
     "priced",
     "read_report",

@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Callable, Sequence
-from functools import cached_property
 from typing import TypeVar
 
 from pydantic import BaseModel, JsonValue
@@ -11,6 +10,7 @@ from .commands import Budget, Command, Completed, Folder, Process
 from .errors import GraderError
 from .files import Files
 from .host import Host, Project
+from .lazy import lazy
 
 Data = TypeVar("Data", bound=BaseModel)
 
@@ -21,7 +21,7 @@ class Context:
     def __init__(self, host: Host) -> None:
         self._host = host
 
-    @cached_property
+    @lazy
     def project(self) -> Project:
         """The submission, with the assignment's provided and data files."""
         return self._host.project()
@@ -31,7 +31,7 @@ class Context:
         """The student's own files."""
         return self.project.own
 
-    @cached_property
+    @lazy
     def model(self) -> Project | None:
         """The model solution, if the assignment has one."""
         return self._host.model()

@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Sequence
 from difflib import get_close_matches
-from functools import cached_property
 from typing import Any
 
 from pydantic import Field
@@ -12,6 +11,7 @@ from ..context import Context
 from ..errors import GraderError
 from ..files import decode, matches
 from ..host import Project
+from ..lazy import lazy
 from ..results import Attachment, Outcome, TestResult, Verdict, Visibility, share_passed
 from ..standard.language import Build, Language
 from ..standard.reference_tests import ReferenceOptions, Tests, judged, list_tests
@@ -91,11 +91,11 @@ class Bench:
             update={"summary": summary, "attachments": _details(build, found)}
         )
 
-    @cached_property
+    @lazy
     def _compiling(self) -> Any:
         return self._context.find(self._language.compile_options)
 
-    @cached_property
+    @lazy
     def _graft(self) -> Graft:
         if (project := self._context.model) is None:
             raise GraderError("Component tests need a model solution, in solution/.")

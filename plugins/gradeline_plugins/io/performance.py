@@ -1,6 +1,5 @@
 """The step `io.performance`: CPU time and memory against the model's, over growing inputs."""
 
-from functools import cached_property
 from typing import Annotated, Self
 
 from gradeline_sdk import (
@@ -14,6 +13,7 @@ from gradeline_sdk import (
     Step,
     Verdict,
     Visibility,
+    lazy,
     set_up,
 )
 from pydantic import Field, model_validator
@@ -71,12 +71,12 @@ class _Bench:
         self._context, self._options, self._io, self._seed = context, options, options.io, seed
         self._checker = Checker(context, self._io) if options.checker else None
 
-    @cached_property
+    @lazy
     def profile(self) -> Profile:
         key = f"{self._seed}:{self._options.model_dump_json()}"
         return self._context.cached(key, Profile, self._make_profile)
 
-    @cached_property
+    @lazy
     def _model(self) -> tuple[Meter, Program]:
         project, program = models_program(self._context, self._io)
         return Meter(self._context, project, program, self._io), program
