@@ -46,11 +46,11 @@ class Timing(NamedTuple):
 def generate(world: Any, options: argparse.Namespace) -> dict[str, Any]:
     """Gives what the addresses name. The world's own assignment is the latest, and still open."""
     database, course_id = world.database, world.course.id
-    add_version(database, world.assignment.id, folder("Meter"), actor_id=None)
     arguments: dict[str, Any] = {}
     for feature in walk.FEATURES:
         arguments |= getattr(feature, "arguments", lambda world: {})(world)
-    ids = []
+    add_version(database, world.assignment.id, folder("Meter"), actor_id=None)
+    ids: list[int] = []
     for weeks_ago in range(options.assignments - 1, 0, -1):
         title, due_at = f"Exercise {len(ids) + 1}", utc_now() - timedelta(weeks=weeks_ago)
         ids.append(add_assignment(database, course_id, folder(title), due_at, actor_id=None).id)

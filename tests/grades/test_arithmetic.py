@@ -136,9 +136,9 @@ def test_a_scale_with_a_gap_or_a_tie_is_refused(text):
 
 
 @pytest.mark.parametrize("hours", [0, 5, 22, 40, 300, 500, 9_000])
-@pytest.mark.parametrize("day", [datetime(2027, 3, 14, 5, 10), datetime(2027, 11, 7, 4, 10)])
+@pytest.mark.parametrize("day", ["2027-03-14T05:10Z", "2027-11-07T04:10Z"])
 def test_the_timeline_covers_everything_across_a_change_of_the_clocks(day, hours):
-    first, zone = day.replace(tzinfo=UTC), "America/New_York"
+    first, zone = datetime.fromisoformat(day), "America/New_York"
     last = first + timedelta(hours=hours)
     edges = edges_of(first, last, zone)
     assert edges[0] <= first < edges[1] and edges[-2] <= last < edges[-1]

@@ -3,7 +3,7 @@
 import csv
 import io
 import zipfile
-from datetime import datetime
+from datetime import UTC, datetime
 
 from gradeline_server.grades.archives import Names, streamed_zip
 from gradeline_server.grades.spreadsheets import as_csv, as_xlsx
@@ -42,7 +42,7 @@ def test_a_zip_is_sent_before_its_later_files_are_read():
     def entries():
         for name in "ab":
             read.append(name)
-            yield name, datetime(2027, 1, 2), name.encode() * 1000
+            yield name, datetime(2027, 1, 2, tzinfo=UTC), name.encode() * 1000
 
     chunks = streamed_zip(entries())
     first = next(chunks)

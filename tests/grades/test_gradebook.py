@@ -62,7 +62,7 @@ def test_rulings_reach_a_student_only_once_released(world):
 
     def stamp():
         with world.database.read() as session:
-            return stamp_of(session, world.course.id, now)
+            return stamp_of(session, world.assignment, now)
 
     stamps = [stamp()]
     for points in ("101", "-1", "nan", "1e9", "", "1.234"):
@@ -128,7 +128,8 @@ def test_settings_shape_the_book_its_exports_and_a_copy(world):
     assert [each["score"] for each in reply["items"][0]["grades"]] == [0, None]
     assert (len(reply["items"]), reply["items"][0]["total_percent"]) == (1, 0)
 
-    instructor.submit(f"{book}/settings", form | {"shows_totals": ""})
+    del form["shows_totals"]
+    instructor.submit(f"{book}/settings", form)
     assert "Total" not in world.browser("student").read(f"{world.course_url}/grades")
 
     with world.database.write() as session:

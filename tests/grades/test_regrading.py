@@ -90,13 +90,16 @@ def test_manual_points_survive_and_never_lowering_heeds_them(world):
     instructor = world.browser("instructor")
     url = start(world, instructor)
     work(world, lambda upload: scored({1: 65, 2: 60, 3: 45}[upload], **by_hand))
-    assert "in place of 2. It has yet to be graded by hand." in instructor.read(url)
+    preview = instructor.read(url)
+    assert "in place of 2. It has yet to be graded by hand." in preview
+    assert "For 1 student, a submission would count that nobody has graded" in preview
     apply(instructor, url, never_lower="on")
     assert scores(world) == [75, 63]
 
 
 @on_sqlite
 def test_a_smaller_maximum_is_no_loss_but_an_unusable_upload_is(world):
+    publish(world)
     world.hand_in("student", scored(80))
     world.hand_in("classmate", scored(80))
     publish(world, points=50)
@@ -104,7 +107,8 @@ def test_a_smaller_maximum_is_no_loss_but_an_unusable_upload_is(world):
     url = start(world, instructor)
     work(world, {1: scored(45, points=50), 2: Result(status="rejected", max_score=50)}.get)
     assert "80 / 100 45 / 50 : the new report +5" in instructor.read(url)
-    assert "can't use the upload" in instructor.read(f"{url}?who=lose")
+    losses = instructor.read(f"{url}?who=lose")
+    assert "can't use the upload" in losses and "Now fails: adds; rolls over; stops" in losses
     apply(instructor, url, never_lower="on")
     assert scores(world) == [45, 80]
     exported = instructor.get(f"{world.course_url}/gradebook.csv").text

@@ -86,7 +86,7 @@ def test_the_best_score_counts(world):
     assert "90 / 100 Counts" in student.read(f"{world.assignment_url}/submissions")
     scores = world.browser("instructor").read(f"{world.assignment_url}/scores")
     assert "The classmate classmate Nothing submitted" in scores
-    assert "The student student 90 / 100 Has a grader error 1 in the queue" in scores
+    assert "The student student 90 / 100 Provisional Has a grader error 1 in the queue" in scores
     assert "100 / 100" not in scores
 
 

@@ -16,7 +16,7 @@ from .scheme import Scheme, scheme_of
 from .students import blind_ids
 from .totals import Total, course_total
 
-CELLS_PER_PAGE = 500
+CELLS_PER_PAGE = 400
 MIN_ROWS, MAX_ROWS = 10, 50
 
 

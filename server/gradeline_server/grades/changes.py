@@ -10,19 +10,18 @@ from ..audit.models import AuditEntry
 from ..submissions.models import Submission
 
 CLOCK_SECONDS = 600
-"""A grade that changes only because a deadline passes is noticed within this time."""
 
 
-def stamp_of(session: Session, course_id: int, now: datetime) -> str:
-    """While this stays the same, so do the course's grades. Read it before reading them.
+def stamp_of(session: Session, assignment: Assignment, now: datetime) -> str:
+    """Poll this, and read the grades whenever it differs from the stamp taken before the last read.
 
-    It covers a whole course, as late days spent on one assignment can change a grade in another.
-    All that staff do to a grade is in the audit log, and so is a regrade that changes a score.
+    It changes at once with a submission, a result, a student's choice of attempt, and anything in
+    the course's audit log. It also changes every `CLOCK_SECONDS`, for what leaves no trace here: a
+    deadline that passes, or late days that are spent on another assignment.
     """
-    logged = select(func.max(AuditEntry.id)).filter_by(course_id=course_id)
-    in_course = select(Assignment.id).filter_by(course_id=course_id)
-    graded = select(func.count(Submission.graded_version_id), func.count()).where(
-        Submission.assignment_id.in_(in_course)
-    )
-    parts = session.scalar(logged), *session.execute(graded).one()
-    return "-".join(map(str, (*parts, int(now.timestamp()) // CLOCK_SECONDS)))
+    logged = select(func.max(AuditEntry.id)).filter_by(course_id=assignment.course_id)
+    sent = select(
+        func.count(), func.max(Submission.current_result_id), func.max(Submission.chosen_at)
+    ).where(Submission.assignment_id == assignment.id)
+    parts = session.scalar(logged), *session.execute(sent).one()
+    return " ".join(map(str, (*parts, int(now.timestamp()) // CLOCK_SECONDS)))

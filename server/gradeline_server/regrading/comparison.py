@@ -13,12 +13,14 @@ from ..accounts.models import User
 from ..assignments.models import Assignment
 from ..assignments.services import assignments_of
 from ..courses.models import Member, Role
-from ..dashboard.models import ResultFacts
 from ..deadlines.counting import Counted, counted
 from ..grades.grade import rounded
 from ..grades.grades import Grade, Key, Substitute, grades_from
 from ..submissions.models import StoredResult, Submission
 from .models import Change, Outcome, Regrade, RegradeItem
+from .verdicts import changed_verdicts
+
+UNMARKED = "It has yet to be graded by hand."
 
 Substitutes = Mapping[int, Substitute]
 """By submission."""
@@ -118,7 +120,8 @@ class Comparer:
             if it.late_days != self._standings[key].late_days
         ]
         lowered_elsewhere = self._lowered_elsewhere(spenders, new)
-        verdicts = self._verdicts({it.submission_id or 0 for it in standings.values()} & new.keys())
+        counting = {it.submission_id or 0 for it in standings.values()}
+        verdicts = changed_verdicts(self._session, self._regrade.id, counting & new.keys())
         changes = []
         for key, after in grades.items():
             before, user_id = self._grades[key], key[1]
@@ -145,22 +148,6 @@ class Comparer:
         before, after = (self._state(assignments, user_ids, each)[1] for each in ({}, new))
         return {key[1] for key, it in after.items() if (it.score or 0) < (before[key].score or 0)}
 
-    def _verdicts(self, submission_ids: Collection[int]) -> dict[int, tuple[str, str]]:
-        """For each: the tests that it no longer fails, and those that it newly fails."""
-        old, new = aliased(ResultFacts), aliased(ResultFacts)
-        rows = (
-            select(Submission.id, old.failed, new.failed)
-            .join(RegradeItem, RegradeItem.submission_id == Submission.id)
-            .join(new, new.result_id == RegradeItem.new_result_id)
-            .outerjoin(old, old.result_id == Submission.current_result_id)
-            .where(RegradeItem.regrade_id == self._regrade.id, Submission.id.in_(submission_ids))
-        )
-        found = {}
-        for id, *listed in self._session.connection().execute(rows):
-            before, after = (set((each or "").split()) for each in listed)
-            found[id] = " ".join(sorted(before - after)), " ".join(sorted(after - before))
-        return found
-
 
 def store_comparison(session: Session, regrade: Regrade, comparison: Comparison) -> None:
     session.execute(delete(Change).filter_by(regrade_id=regrade.id))
@@ -184,7 +171,7 @@ def _remark(old: Counted, new: Counted, before: Grade, after: Grade) -> str:
     if old.attempt and new.attempt and _moved(before, after):
         remarks.append(f"Submission {new.attempt.number} counts in place of {old.attempt.number}.")
         if after.provisional and not before.provisional:
-            remarks.append("It has yet to be graded by hand.")
+            remarks.append(UNMARKED)
     if new.attempt and new.attempt.status == "rejected":
         remarks.append("The new version can't use the upload.")
     if after.overridden or after.excused:

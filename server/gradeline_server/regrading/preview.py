@@ -12,6 +12,7 @@ from ..accounts.models import User
 from ..dashboard.facts import ids_in, labels_of
 from ..submissions.models import Submission
 from ..web.paging import Page, page_of
+from .comparison import UNMARKED
 from .models import Change, Outcome, Regrade, RegradeItem
 
 FAILURES_LISTED = 10
@@ -34,6 +35,8 @@ class ChangedTest(NamedTuple):
 class Preview:
     counts: Mapping[str, int]
     """Of students, by the names in `GROUPS`."""
+    unmarked: int
+    """Students for whom a submission comes to count that lacks its manual points."""
     tests: Sequence[ChangedTest]
     page: Page[Change]
     """Narrowed by the request's `who` and `test`. The greatest loss is first."""
@@ -45,7 +48,8 @@ class Preview:
 
 def preview_of(session: Session, regrade: Regrade) -> Preview:
     own = Change.regrade_id == regrade.id
-    counts = session.execute(select(*map(func.count().filter, GROUPS.values())).where(own)).one()
+    kinds = [func.count().filter(it) for it in (*GROUPS.values(), Change.remark.contains(UNMARKED))]
+    *counts, unmarked = session.execute(select(*kinds).where(own)).one()
     changes = select(Change).where(own).order_by(Change.gain, Change.user_id)
     if (who := request.args.get("who", "")) in GROUPS:
         changes = changes.where(GROUPS[who])
@@ -66,6 +70,7 @@ def preview_of(session: Session, regrade: Regrade) -> Preview:
     )
     return Preview(
         dict(zip(GROUPS, counts, strict=True)),
+        unmarked,
         tests[:TESTS_LISTED],
         page,
         labels_of(session, {*on_page, *(each.label_id for each in tests[:TESTS_LISTED])}),
