@@ -72,17 +72,18 @@ def write_plugin(folder: Path) -> str:
 
 
 def _steps_of(prefix: str) -> list[dict[str, Any]]:
-    """Steps that publish or feed a new factor are switched on, if they need no option."""
+    """The first step, and those that feed a new factor, are switched on if they need no option."""
     plugins = {each: p for p in installed_plugins() for each in p.manifest.offered_prefixes}
     if prefix not in plugins:
         raise click.UsageError(f"No plugin has the prefix `{prefix}`. {suggest(prefix, plugins)}")
-    steps = []
+    steps: list[dict[str, Any]] = []
     supplied: set[str] = set()
     for use, step in plugins[prefix].steps.items():
         if use.startswith(f"{prefix}."):
             schema = plugins[prefix].options(use).model_json_schema()
             gives = {*step.publishes, *filter(None, [step.factor])}
-            active = gives - supplied and supplied >= set(step.needs) and "required" not in schema
+            is_wanted = not steps or (step.factor and step.factor not in supplied)
+            active = is_wanted and supplied >= set(step.needs) and "required" not in schema
             supplied |= gives if active else set()
             steps.append(
                 {**dict(step), "use": use, "active": active, "options": schema["properties"]}

@@ -37,8 +37,8 @@ def _convert(foreign: Foreign) -> Imported:
         "visibility": "visible",
     }
     remarks.append(
-        f"The cases don't hold the activity's maximum grade. If it isn't {maximum}, change `points` "
-        "and `maximum_grade`."
+        f"The cases don't hold the activity's maximum grade. If it is not {maximum}, change "
+        "`points` and `maximum_grade`."
     )
     if variation:
         step["variation"] = variation
