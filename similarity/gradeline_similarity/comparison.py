@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import islice
+from statistics import median
 
 import numpy as np
 from gradeline_sdk import Files, Tokeniser
@@ -48,14 +49,15 @@ class Comparison:
         given = stream_of(texts_of(handed_out), tokenisers)
         self._usable = without_common(self._streams, [*map(Base(given).rest_of, self._streams)])
 
+        own_tokens = np.array([mask.sum() for mask in self._usable])
         given_runs = runs_in(given, is_code(given))
         self._scores = scores_of(
             [
                 [own[~among(own, theirs)] for own, theirs in zip(views, given_runs, strict=True)]
                 for views in map(runs_in, self._streams, self._usable)
-            ]
+            ],
+            median([tokens for tokens in own_tokens.tolist() if tokens] or [0]),
         )
-        own_tokens = np.array([mask.sum() for mask in self._usable])
         needed = np.clip([is_code(each).sum() for each in self._streams], 1, TELLING_TOKENS)
         for row, trust in enumerate(trusts := np.minimum(own_tokens / needed, 1)):
             self._scores[row] *= np.minimum(trust, trusts)

@@ -13,7 +13,7 @@ CAUTION = (
 
 
 def percent(similarity: float) -> str:
-    """Rounded down, so that 100% means that nothing differs."""
+    """Rounded down, so that a near copy is never called 100%."""
     return f"{int(round(similarity * 100, 2))}%"
 
 

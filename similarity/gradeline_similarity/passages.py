@@ -13,7 +13,7 @@ from .streams import Mask, Stream
 
 SEED_TOKENS = (8, 3, 1)
 """The shorter are tried only if nothing longer matches."""
-GAP_TOKENS = 12
+GAP_TOKENS = 24
 SLIGHT_TOKENS = 16
 MAX_CANDIDATES = 8
 """Of the places where a much repeated run could match."""

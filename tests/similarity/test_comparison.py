@@ -95,9 +95,9 @@ def test_both_ways_of_counting_agree(monkeypatch):
         for _ in range(12)
     ]
     monkeypatch.setattr(scoring, "DENSE_CELLS", 100)
-    dense = scoring.scores_of(held)
+    dense = scoring.scores_of(held, 20)
     monkeypatch.setattr(scoring, "DENSE_SHARE", 1)
-    assert np.allclose(np.triu(dense, 1), np.triu(scoring.scores_of(held), 1), atol=1e-5)
+    assert np.allclose(np.triu(dense, 1), np.triu(scoring.scores_of(held, 20), 1), atol=1e-5)
 
 
 def test_clusters_join_through_close_pairs_only():
