@@ -66,6 +66,9 @@ def overview_of(report: Report) -> Overview:
         for index, step in enumerate(report.steps)
         if step.points is not None
     ]
+    if report.practice:
+        remark = "It used no attempt and has no score. A submission may be checked in more ways."
+        return Overview("Practice run", "", factors, extras, "", remark)
     if report.score is None:
         headline = SCORE_WITHHELD[report.withheld] if report.withheld else "No score"
         remark = "The submission was graded. Here is all that you can see so far."

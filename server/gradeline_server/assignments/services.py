@@ -10,6 +10,7 @@ from .. import blobs
 from ..audit.services import Kind, record
 from ..courses.models import Course
 from ..database import Database, utc_now
+from ..marking.rubric_files import take_in
 from ..plugins.pins import Pins, add_pins, pins_of, stored_pins
 from ..times import format_time
 from .fitting import misfits_under, tell
@@ -122,4 +123,5 @@ def _add_version(
     )
     session.flush()
     add_pins(session, assignment.course_id, assignment.current_version.id, pins)
+    take_in(session, assignment, folder.rubric, folder.files, actor_id)
     log(session, assignment, "assignment", f"published version {number}", actor_id)

@@ -14,6 +14,7 @@ from ..assignments.models import Assignment, AssignmentVersion
 from ..courses.models import Member, Role
 from ..database import Database, utc_now
 from ..demo.examples import EXAMPLES, example_names, read_example
+from ..marking.rubric_files import with_rubric
 from ..plugins.pins import Pins, portable_files, stored_pins, without_copies
 from ..refusal import Refusal
 from . import drafts
@@ -126,7 +127,8 @@ def _starting_point(
                 return blobs.get_files(session, chain.files_digest), tuple(chain.pins)
         for assignment in session.scalars(earlier_assignments(course_id, user_id)).all():
             if start == f"assignment:{assignment.id}":
-                files = portable_files(session, assignment.current_version)
+                version = assignment.current_version
+                files = with_rubric(session, version, portable_files(session, version))
                 return without_copies(session, course_id, files)
     raise Refusal(NO_SUCH_START)
 

@@ -43,7 +43,7 @@ def totals_of(
         result_id,
         AssignmentVersion.files_digest,
         _has_unseen_sheet(),
-        Sheet.changed_at.is_not(None),
+        or_(Sheet.changed_at.is_not(None), Sheet.caught_up_to.is_not(None)),
         Sheet.finished_at.is_not(None),
         Sheet.released_at.is_not(None),
         Sheet.waived_result_id,

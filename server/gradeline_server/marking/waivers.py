@@ -7,6 +7,7 @@ from math import isclose
 from gradeline_pipeline import rescored
 from gradeline_sdk import Finding, Result, StepResult, share_left
 
+from ..database import storable
 from .models import Kind, Mark
 
 Position = tuple[int, int]
@@ -14,7 +15,7 @@ Position = tuple[int, int]
 
 
 def identity(step: StepResult, finding: Finding) -> dict[str, str]:
-    return {"use": step.use, "rule": finding.rule, "message": finding.message}
+    return {"use": step.use, "rule": storable(finding.rule), "message": storable(finding.message)}
 
 
 def matched(result: Result, marks: Iterable[Mark]) -> dict[int, Position]:

@@ -10,6 +10,7 @@ from sqlalchemy import select
 from ..accounts.models import User
 from ..api.routes import ApiRoutes, Created, Listing
 from ..assignments.models import Assignment
+from ..marking.blind import alias
 from ..web.access import MEMBERS, visit
 from ..web.paging import page_of
 from ..web.site import reading
@@ -17,7 +18,7 @@ from ..web.transfers import uploads
 from . import lists
 from .intake import hand_in
 from .models import Submission
-from .reading import AUTHORS_AND_STAFF, report_of, score_of, within_reach
+from .reading import AUTHORS_AND_STAFF, is_blinded, report_of, scores_of, within_reach
 from .services import progress
 
 routes = ApiRoutes()
@@ -78,14 +79,16 @@ def list_submissions(assignment: Assignment) -> Listing[ListedSubmission]:
         page = page_of(session, listed)
         authors = select(User).where(User.id.in_({each.submitter_id for each in page.items}))
         usernames = {user.id: user.username for user in session.scalars(authors)}
+        blinded = is_blinded(session, assignment.id)
+    scores = scores_of(page.items, assignment)
     items = [
         ListedSubmission(
             id=each.id,
-            username=usernames[each.submitter_id],
+            username=alias(each.team_id) if blinded else usernames[each.submitter_id],
             submitted_at=each.submitted_at,
             no_credit=each.no_credit,
             status=each.current_result.status if each.current_result else "queued",
-            score=score_of(each.current_result, assignment) if each.current_result else None,
+            score=scores[each.id].points if each.current_result else None,
         )
         for each in page.items
     ]

@@ -1,5 +1,9 @@
 """Who may read a submission, and the only ways in which its result reaches them."""
 
+from collections.abc import Collection
+from typing import NamedTuple
+
+from flask import g
 from gradeline_feedback import Reader, Report, report_for, visible_score
 from gradeline_sdk import Visibility
 from sqlalchemy import ColumnElement, exists, select, true
@@ -9,6 +13,11 @@ from ..assignments.models import Assignment
 from ..deadlines.readers import own_reader
 from ..jobs.models import Job
 from ..jobs.statistics import UNRESOLVED_GRADER_ERRORS
+from ..marking.blind import is_blind, mask_of
+from ..marking.masks import Mask
+from ..marking.reports import marked_report
+from ..marking.totals import totals_of
+from ..marking.work import work_of
 from ..web.access import Rule, Visit, visit
 from ..web.site import reading
 from .models import StoredResult, Submission, TeamMember
@@ -40,10 +49,22 @@ def reader_of(assignment: Assignment) -> Reader:
 
 def report_of(session: Session, submission: Submission) -> Report | None:
     """None until it is graded."""
-    if submission.current_result is None:
+    work = work_of(session, submission)
+    if work is None:
         return None
-    assignment = session.get_one(Assignment, submission.assignment_id)
-    return report_for(load_result(session, submission.current_result), reader_of(assignment))
+    return marked_report(session, work, reader_of(work.assignment), mask_for(session, submission))
+
+
+def is_blinded(session: Session, assignment_id: int) -> bool:
+    """Whether the caller is a TA from whom blind grading hides this assignment's authors."""
+    return visit().is_staff and not visit().is_instructor and is_blind(session, assignment_id)
+
+
+def mask_for(session: Session, submission: Submission) -> Mask | None:
+    """For all that shows the caller a submission's names or files."""
+    if submission.submitter_id == visit().user.id:
+        return None
+    return mask_of(session, submission) if is_blinded(session, submission.assignment_id) else None
 
 
 def failed_regrade_of(session: Session, submission: Submission) -> Report | None:
@@ -55,11 +76,39 @@ def failed_regrade_of(session: Session, submission: Submission) -> Report | None
     )
     if error is None or error.id == submission.current_result_id:
         return None
-    return report_for(load_result(session, error), Reader(staff=True))
+    report = report_for(load_result(session, error), Reader(staff=True))
+    return mask.everything(report, {}) if (mask := mask_for(session, submission)) else report
 
 
 def score_of(result: StoredResult, assignment: Assignment) -> float | None:
     return visible_score(result.score, Visibility(result.score_visibility), reader_of(assignment))
+
+
+class Score(NamedTuple):
+    """A submission's own score, as its report has it."""
+
+    points: float | None
+    provisional: bool
+    marked: bool
+    """Staff's points are in it, so it is a score even if no step gave one."""
+
+
+def scores_of(submissions: Collection[Submission], assignment: Assignment) -> dict[int, Score]:
+    """For a list, by submission. Those without a result are left out. Each row may ask."""
+    scores: dict[int, Score] = g.setdefault("scores", {})
+    wanted = (each for each in submissions if each.id not in scores)
+    results = {each.id: each.current_result for each in wanted if each.current_result}
+    if not results:
+        return scores
+    with reading() as session:
+        totals = totals_of(session, results.keys())
+    for id, result in results.items():
+        total, score = totals[id].shown(staff=visit().is_staff), score_of(result, assignment)
+        points = None if score is None else total.added_to(score)
+        is_marked = total.started or total.finished or total.stale
+        provisional = not total.complete if is_marked else result.provisional
+        scores[id] = Score(points, provisional, bool(total.lines))
+    return scores
 
 
 def has_job(session: Session, submission: Submission) -> bool:

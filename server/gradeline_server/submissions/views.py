@@ -16,6 +16,7 @@ from ..deadlines.counting import counted
 from ..deadlines.visibility import is_hidden
 from ..grades.grades import grades_from
 from ..grades.students import blind_ids
+from ..marking.beside import comment_actions
 from ..refusal import Refusal
 from ..web.access import MEMBERS, visit
 from ..web.paging import page_of
@@ -25,7 +26,15 @@ from ..web.transfers import MAX_REQUEST_BYTES, download, uploads, zip_download
 from . import lists
 from .intake import hand_in, may_upload
 from .models import Submission, TeamMember
-from .reading import AUTHORS_AND_STAFF, failed_regrade_of, has_job, reader_of, report_of, score_of
+from .reading import (
+    AUTHORS_AND_STAFF,
+    failed_regrade_of,
+    has_job,
+    mask_for,
+    reader_of,
+    report_of,
+    scores_of,
+)
 from .services import progress
 
 routes = Routes(
@@ -40,7 +49,7 @@ routes = Routes(
 )
 routes.helper(may_upload)
 routes.helper(reader_of)
-routes.helper(score_of)
+routes.helper(scores_of)
 
 
 @routes.helper
@@ -102,11 +111,12 @@ def state(submission: Submission) -> ResponseReturnValue:
 @routes.get("/submissions/<id:submission>/download", AUTHORS_AND_STAFF)
 def download_files(submission: Submission) -> ResponseReturnValue:
     with reading() as session:
+        mask = mask_for(session, submission)
         sent = blobs.get_named(session, submission.upload_digest)
-        if len(sent) == 1:
+        if len(sent) == 1 and not mask:
             return download(*sent[0])
         files = blobs.get_files(session, submission.files_digest)
-    return zip_download(f"submission-{submission.id}", files)
+    return zip_download(f"submission-{submission.id}", mask.files(files) if mask else files)
 
 
 @routes.get("/submissions/<id:submission>/attachments/<id:number>", AUTHORS_AND_STAFF)
@@ -130,11 +140,13 @@ def _state(submission: Submission) -> dict[str, Any]:
         attachment_url=lambda each: url_for(
             "submissions.attachment", submission=submission, number=each.number
         ),
+        beside=comment_actions(submission),
     )
     return {
         "submission": submission,
         "place": reached.place,
         "pending": pending,
         "report": html,
+        "shown": report,
         "failed_regrade": failure,
     }

@@ -1,0 +1,65 @@
+"""The part of a class that one of the staff is grading, and its order, as the address gives it."""
+
+from dataclasses import dataclass
+
+from flask import request
+from sqlalchemy.orm import Session
+
+from ..accounts.models import User
+from ..assignments.models import Assignment
+from ..web.access import visit
+from ..web.routes import MAX_ID
+from ..web.site import reading, writing
+from . import piles
+from .models import MarkingSettings
+from .piles import Order, Paper, Pile
+from .rubric_files import settings_for
+
+EVERYONE, NOBODY = "all", "nobody"
+ARGUMENTS = ("sort", "whose", "item")
+
+
+@dataclass(frozen=True)
+class Selection:
+    pile: Pile
+    papers: list[Paper]
+    order: Order
+    whose: str
+    """The id of a marker, `all` or `nobody`."""
+    failures: dict[int, str]
+    """Empty unless they give the order."""
+
+
+def kept_arguments() -> dict[str, str]:
+    """What every link passes on, so that "next" follows the list that it began from."""
+    return {name: request.args[name] for name in ARGUMENTS if request.args.get(name)}
+
+
+def id_in(typed: str | None) -> int | None:
+    is_number = typed and typed.isascii() and typed.isdigit() and len(typed) <= len(str(MAX_ID))
+    return int(typed) if typed and is_number else None
+
+
+def opened(assignment: Assignment) -> MarkingSettings:
+    """Every staff page that needs the rubric begins here."""
+    with reading() as session:
+        if settings := session.get(MarkingSettings, assignment.id):
+            return settings
+    with writing() as session:
+        return settings_for(session, session.get_one(Assignment, assignment.id))
+
+
+def selection_of(session: Session, assignment: Assignment, *, blind: bool) -> Selection:
+    """Whoever has been given a share starts with that."""
+    pile = piles.pile_of(session, assignment, visit().reaches(User.id), visit().arrived_at)
+    has_share = any(each.marker_id == visit().user.id for each in pile.students)
+    whose = request.args.get("whose") or (str(visit().user.id) if has_share else EVERYONE)
+    papers = [it for it in pile.papers if whose in (EVERYONE, str(it.marker_id or NOBODY))]
+    if item_id := id_in(request.args.get("item")):
+        given = piles.having_item(session, item_id)
+        papers = [paper for paper in papers if paper.submission_id in given]
+    order = next((each for each in Order if each == request.args.get("sort")), Order.NAME)
+    failures = piles.failures_in(session, papers) if order == Order.FAILURES else {}
+    return Selection(
+        pile, piles.ordered(papers, order, failures, blind=blind), order, whose, failures
+    )
