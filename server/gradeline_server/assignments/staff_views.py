@@ -9,6 +9,7 @@ from ..deadlines.forms import SettingsForm
 from ..deadlines.schedules import Calendar
 from ..deadlines.services import set_terms, setting
 from ..editor.saving import require_current
+from ..marking.rubric_files import with_rubric
 from ..plugins.pins import portable_files
 from ..web.access import INSTRUCTORS, STAFF, visit
 from ..web.paging import page_of
@@ -106,7 +107,7 @@ def add_version(assignment: Assignment) -> ResponseReturnValue:
 @routes.get("/versions/<id:version>/download", STAFF)
 def download(version: AssignmentVersion) -> ResponseReturnValue:
     with reading() as session:
-        files = portable_files(session, version)
+        files = with_rubric(session, version, portable_files(session, version))
     return zip_download(f"{version.title} v{version.number}", files)
 
 
