@@ -106,6 +106,7 @@ def listed(reader, url):
     return {names: address for address, names in links}
 
 
+@pytest.mark.parametrize("shared_app", ["postgresql"], indirect=True)
 def test_who_sees_what(term):
     database, users, url = term.world.database, term.world.users, term.url
     instructor, ta = term.world.browser("instructor"), term.world.browser("ta")
