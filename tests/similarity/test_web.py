@@ -25,7 +25,7 @@ from werkzeug.serving import make_server
 from tests.browser.fixtures import browser, open_page  # noqa: F401
 from tests.browser.test_pages import sign_in
 from tests.similarity.support import java, methods, renamed
-from tests.web.conftest import postgresql, shared_app, world  # noqa: F401
+from tests.web.conftest import shared_app, world  # noqa: F401
 from tests.web.support import FOLDER, text_of
 
 STARTER = methods(0, 6)
@@ -106,7 +106,7 @@ def listed(reader, url):
     return {names: address for address, names in links}
 
 
-@pytest.mark.parametrize("shared_app", ["postgresql"], indirect=True)
+@pytest.mark.parametrize("shared_app", ["sqlite"], indirect=True)
 def test_who_sees_what(term):
     database, users, url = term.world.database, term.world.users, term.url
     instructor, ta = term.world.browser("instructor"), term.world.browser("ta")
@@ -142,11 +142,13 @@ def test_who_sees_what(term):
 
     with database.write() as session:
         session.merge(MarkingSettings(assignment_id=term.assignment.id, blind=True, rubric_file={}))
+        sections.place(session, term.course.id, {users["ta"].id: []})
     for address in (url, f"{url}/clusters", f"{url}/left-out", pairs["Anouk and Boris"]):
-        html = instructor.get(address).text
+        html = ta.get(address).text
         assert "Anonymous" in html
         assert not re.search("(?i)anouk|boris|idle", html), address
-    assert not listed(instructor, f"{url}?q=anouk")
+    assert listed(ta, f"{url}?q=anouk") == listed(ta, url)
+    assert listed(instructor, url) == pairs
 
     term.hand_in("Idle", methods(4))
     assert "handed in since" in instructor.read(url)

@@ -15,11 +15,10 @@ from ..accounts.models import User
 from ..accounts.services import named_like
 from ..assignments.models import Assignment
 from ..courses.models import Course
-from ..marking.blind import alias, blind_assignment_ids, mask_of
+from ..marking.blind import alias, mask_of
 from ..marking.masks import Mask
-from ..marking.models import MarkingSettings
 from ..submissions.models import Submission, TeamMember
-from ..submissions.reading import within_reach
+from ..submissions.reading import is_blinded, within_reach
 from ..web.access import visit
 from .models import ComparedSubmission, SimilarPair
 from .services import taught_by
@@ -67,11 +66,8 @@ def compared_in(assignment: Assignment) -> Select[ComparedSubmission]:
 
 
 def is_by(submission_id: SQLColumnExpression[int], name: str) -> ColumnElement[bool]:
-    """A search never tells who wrote work that is graded blind."""
-    blind = select(MarkingSettings.assignment_id).where(MarkingSettings.blind)
     return exists().where(
         Submission.id == submission_id,
-        Submission.assignment_id.not_in(blind),
         TeamMember.team_id == Submission.team_id,
         User.id == TeamMember.user_id,
         named_like(name),
@@ -88,11 +84,11 @@ def works_of(session: Session, assignment: Assignment, ids: Collection[int]) -> 
         .where(Submission.id.in_(ids))
         .order_by(User.name)
     ).all()
-    blind = blind_assignment_ids(session, {row.assignment_id for row in rows})
+    blind = is_blinded(session, assignment.id)
     works: dict[int, Work] = {}
     for id, assignment_id, team_id, course, name in rows:
         other_course = None if assignment_id == assignment.id else course
-        work = works.setdefault(id, Work(id, assignment_id in blind, other_course))
+        work = works.setdefault(id, Work(id, blind and other_course is None, other_course))
         if work.is_blind or name is None:
             work.authors[:] = [alias(team_id)]
         else:

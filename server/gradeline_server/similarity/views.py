@@ -10,9 +10,8 @@ from sqlalchemy import func, or_, select
 from sqlalchemy.orm import Session
 
 from ..assignments.models import Assignment
-from ..marking.blind import is_blind
 from ..submissions.models import Submission
-from ..submissions.reading import within_reach
+from ..submissions.reading import is_blinded, within_reach
 from ..web.access import INSTRUCTORS, STAFF, visit
 from ..web.forms import refusals_flashed, search_text
 from ..web.paging import page_of
@@ -30,14 +29,15 @@ HOME = "/assignments/<id:assignment>/similarity"
 @routes.get(HOME, STAFF)
 def pairs(assignment: Assignment) -> ResponseReturnValue:
     listed = pairs_of(assignment)
-    if name := search_text():
-        listed = listed.where(or_(is_by(SimilarPair.a_id, name), is_by(SimilarPair.b_id, name)))
     if cluster := request.args.get("cluster", type=int):
         members = select(ComparedSubmission.submission_id).filter_by(
             assignment_id=assignment.id, cluster=max(0, min(cluster, MAX_ID))
         )
         listed = listed.where(SimilarPair.a_id.in_(members), SimilarPair.b_id.in_(members))
     with reading() as session:
+        # A search would tell whose alias is whose.
+        if (name := search_text()) and not is_blinded(session, assignment.id):
+            listed = listed.where(or_(is_by(SimilarPair.a_id, name), is_by(SimilarPair.b_id, name)))
         page = page_of(session, listed)
         ids = {id for each in page.items for id in (each.a_id, each.b_id)}
         works = works_of(session, assignment, ids)
@@ -112,7 +112,7 @@ def _listing(session: Session, name: str, assignment: Assignment, **values: Any)
         run=run,
         pending=services.is_pending(session, assignment.id),
         outdated=run and run.compared_at and newest_at and newest_at > run.compared_at,
-        blind=is_blind(session, assignment.id),
+        blind=is_blinded(session, assignment.id),
         choices=services.earlier_choices(session, assignment, visit().user.id)
         if visit().is_instructor
         else [],
