@@ -2,8 +2,11 @@
 
 import re
 
+import psutil
 import pytest
 from gradeline_server.accounts.models import SignIn
+from gradeline_server.assignments.models import Assignment
+from gradeline_server.deadlines.policy import Policy
 from gradeline_server.workbench.bundles import LIBRARIES
 from playwright.sync_api import expect
 from sqlalchemy import delete
@@ -97,6 +100,9 @@ def test_a_student_writes_runs_practises_and_submits(world, open_page):  # noqa:
     sign_in(world, page, "ta").reload()
     page.get_by_role("link", name="Run", exact=True).click()
     expect(screen).to_contain_text("Name?")
+    cores = len(psutil.Process().cpu_affinity())
+    terminals = psutil.Process(world.server.child_pid("terminals"))
+    assert len(terminals.cpu_affinity()) == max(1, cores // 2)
     page.keyboard.press("Control+c")
     expect(status).to_have_text("You stopped the program.")
 
@@ -149,9 +155,15 @@ def test_typing_outlives_an_outage_a_closed_tab_and_a_sign_out(world, browser): 
 
 def test_an_exam_refuses_pasting_and_keeps_the_last_typing(world, open_page):  # noqa: F811
     exam = sit_exam(world)
+    with world.database.write() as session:
+        session.get(Assignment, exam.id).policy_json = Policy(attempts=2).model_dump_json()
     page = sign_in(world, open_page(permissions=["clipboard-write"]), "student")
     page.goto(f"{world.url}{exam.url}/editor")
     write(page, "own = 1")
+    button(page, "Submit").click()
+    expect(page.get_by_role("dialog")).to_contain_text("1 of your 2 attempts")
+    button(page, "Not yet").click()
+    page.locator(".cm-content").focus()
     page.evaluate("navigator.clipboard.writeText('borrowed')")
     page.keyboard.press("Control+v")
     expect(page.locator("#notice")).to_contain_text("Pasting from elsewhere is turned off")

@@ -4,7 +4,7 @@ from datetime import timedelta
 from threading import Event
 
 import pytest
-from gradeline_pipeline import read_assignment
+from gradeline_pipeline import InvalidAssignment, read_assignment
 from gradeline_pipeline.practice import practice_part
 from gradeline_server.database import utc_now
 from gradeline_server.jobs import leases
@@ -81,7 +81,7 @@ def test_a_practice_run_is_filtered_counts_for_nothing_and_is_pruned(world, grad
     report = student.read(first)
     assert "Samples" in report and "short" in report
     assert not any(secret in report for secret in ("Unseen", "Ann", "my output", "/ 10"))
-    assert "Nothing to fix" in student.read(second)
+    assert "Submit your work" in student.read(second)
     assert "no practice runs" in text_of(student.submit(f"{world.assignment_url}/practice"))
     with world.database.read() as session:
         assert session.scalar(select(Submission)) is session.scalar(select(StoredResult)) is None
@@ -120,6 +120,14 @@ def test_a_model_run_shows_output_and_nothing_else(world, grader, monkeypatch):
     with world.database.write() as session:
         session.execute(update(ModelRun).values(created_at=utc_now() - timedelta(minutes=61)))
     assert run("a") == "What it printed A"
+
+
+def test_model_runs_need_a_solution_and_a_program():
+    unsolved = {path: data for path, data in EXERCISE.items() if path != "solution/greet.py"}
+    stepless = EXERCISE | {"assignment.toml": b'title = "T"\nmodel_runs = true'}
+    for folder, words in [(unsolved, "needs a model solution"), (stepless, "needs a step")]:
+        with pytest.raises(InvalidAssignment, match=words):
+            read_assignment(folder)
 
 
 def test_ordinary_input_and_output_are_not_taken_for_code():

@@ -8,13 +8,14 @@ from contextlib import closing, contextmanager
 from types import SimpleNamespace
 
 import pytest
+from gradeline_server.marking.models import MarkingSettings
 from gradeline_server.terminals import limits, tickets
 from gradeline_server.terminals.handover import CHANNEL, PATH, Handover, open_channel
 from gradeline_server.terminals.service import Terminals
 from gradeline_server.terminals.starting import Starter
 from wsproto import ConnectionType, WSConnection, events
 
-from tests.workbench.support import EXERCISE, GREETER, new_world, publish, save
+from tests.workbench.support import EXERCISE, GREETER, new_world, publish, save, send_draft
 
 ORIGIN = "http://localhost"
 PROGRAMS = {
@@ -152,6 +153,26 @@ def test_files_that_students_have_not_seen_keep_the_terminal_shut(world):
         assert outcome(data) == ("It compiles.", "")
         assert outcome(data, "ta")[1] == outcome(data | allowing)[1] == "4711\r\n"
         assert outcome(data | {"starter/key.txt": b"4711"})[1] == "4711\r\n"
+
+
+def test_blind_grading_hides_the_author_from_a_tas_terminal(world):
+    url, student = (assignment := publish(world, EXERCISE)).url, world.browser("student")
+    save(student, url, {"greet.py": "print('By The student')"})
+    submission_url = send_draft(student, url, "submit").json["url"]
+    with world.database.write() as session:
+        session.add(MarkingSettings(assignment_id=assignment.id, blind=True))
+
+    def output_for(name):
+        environ = {CHANNEL: SimpleNamespace()}
+        reply = world.browser(name).submit(f"{submission_url}/terminal", environ_overrides=environ)
+        page = Page(handover, reply.json)
+        assert page.ending == "The program finished."
+        return page.output
+
+    with serving(world) as handover:
+        assert output_for("instructor") == "By The student\r\n"
+        assert "student" not in output_for("ta")
+    assert world.browser("ta").get(f"{url}/editor/students").status_code == 403
 
 
 def test_a_ticket_opens_one_terminal_for_its_own_site_and_soon(world, monkeypatch):

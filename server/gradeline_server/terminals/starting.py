@@ -17,6 +17,7 @@ from ..assignments.folders import Folder, runnable_version
 from ..assignments.models import AssignmentVersion
 from ..database import Database
 from ..errors import StorageError
+from ..marking.blind import mask_of
 from ..plugins.policy import current_policy
 from ..submissions.models import Submission
 from ..workbench.drafts import saved_files
@@ -93,7 +94,8 @@ class Starter:
         with self._database.read() as session:
             if ticket.submission_id:
                 submission = session.get_one(Submission, ticket.submission_id)
-                return blobs.get_files(session, submission.files_digest)
+                files = blobs.get_files(session, submission.files_digest)
+                return mask_of(session, submission).files(files) if ticket.is_masked else files
             version = session.get_one(AssignmentVersion, ticket.version_id)
             draft = saved_files(session, version.assignment_id, ticket.user_id)
         return _unfinished(folder.starter if draft is None else draft, folder)

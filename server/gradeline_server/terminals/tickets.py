@@ -23,6 +23,8 @@ class Ticket(Screen):
     version_id: int
     submission_id: int | None = None
     """None runs the user's draft."""
+    is_masked: bool = False
+    """Grading is blind, so the submission runs with its authors' names taken out."""
     program: str = ""
     arguments: list[str] = []
     may_run: bool = True

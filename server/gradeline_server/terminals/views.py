@@ -12,6 +12,7 @@ from ..assignments.views import current_folder
 from ..exams.current import own_sitting
 from ..refusal import Refusal
 from ..submissions.models import Submission
+from ..submissions.reading import mask_for
 from ..web.access import MEMBERS, STAFF, visit
 from ..web.routes import Routes
 from ..web.site import reading, site
@@ -55,7 +56,9 @@ def run_submission(submission: Submission) -> ResponseReturnValue:
 
 @routes.post("/submissions/<id:submission>/terminal", STAFF)
 def submission_ticket(submission: Submission) -> ResponseReturnValue:
-    return _ticket(_assignment_of(submission), submission_id=submission.id)
+    with reading() as session:
+        is_masked = mask_for(session, submission) is not None
+    return _ticket(_assignment_of(submission), submission_id=submission.id, is_masked=is_masked)
 
 
 def _assignment_of(submission: Submission) -> Assignment:

@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-from gradeline_sandbox import Check, NpmPackages, cache_dir
+from gradeline_sandbox import Check, NpmPackages
 from gradeline_sdk import GraderError
 
 log = logging.getLogger(__name__)
@@ -35,8 +35,8 @@ def keep_trying_to_install(server_answers: threading.Event) -> None:
 def libraries_check(progress: Callable[[str], None]) -> Check:
     name = "Editor's libraries"
     try:
-        LIBRARIES.install(progress)
+        folder = LIBRARIES.install(progress).path
     except (GraderError, OSError) as error:
         detail = "They could not be installed, so the editor is a plain text area."
         return Check(name, False, detail, str(error))
-    return Check(name, True, f"Installed in {cache_dir()}.")
+    return Check(name, True, f"Installed in {folder}.")

@@ -8,8 +8,9 @@ from sqlalchemy.orm import Session
 from ..accounts.models import User
 from ..assignments.models import Assignment
 from ..courses.services import role_in
+from ..submissions.reading import is_blinded
 from ..teams.rosters import student_ids
-from ..web.access import STAFF, visit
+from ..web.access import Rule, Visit, visit
 from ..web.paging import page_of
 from ..web.routes import Routes
 from ..web.site import reading
@@ -20,7 +21,15 @@ from .models import CodeDraft, KeptDraft
 routes = Routes()
 
 
-@routes.get("/assignments/<id:assignment>/editor/students", STAFF)
+def _may_see_names(visit: Visit) -> bool:
+    with reading() as session:
+        return visit.is_staff and not is_blinded(session, visit.things["assignment"].id)
+
+
+SIGHTED_STAFF = Rule("instructors, and for TAs unless grading is blind", _may_see_names)
+
+
+@routes.get("/assignments/<id:assignment>/editor/students", SIGHTED_STAFF)
 def student_drafts(assignment: Assignment) -> ResponseReturnValue:
     here = CodeDraft.assignment_id == assignment.id
     has_kept = select(KeptDraft.user_id).filter_by(assignment_id=assignment.id)
@@ -39,7 +48,7 @@ def student_drafts(assignment: Assignment) -> ResponseReturnValue:
     )
 
 
-@routes.get("/assignments/<id:assignment>/editor/students/<id:user>", STAFF)
+@routes.get("/assignments/<id:assignment>/editor/students/<id:user>", SIGHTED_STAFF)
 def student_draft(assignment: Assignment, user: User) -> ResponseReturnValue:
     """`?download=draft`, or a kept draft's id, gives its files."""
     with reading() as session:

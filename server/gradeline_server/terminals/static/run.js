@@ -4,7 +4,7 @@ import { listProblems } from "./problems.js";
 import { run } from "./terminal.js";
 
 const button = document.getElementById("run");
-const start = () => run(async () => ({ csrf_token: button.dataset.csrfToken }), listProblems);
+const start = () => run(async () => ({ csrf_token: button.dataset.csrfToken }), (problems) => listProblems(problems));
 
 button.addEventListener("click", start);
 start();

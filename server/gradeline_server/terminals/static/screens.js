@@ -3,7 +3,9 @@
 import { make } from "../editor/dom.js";
 import { library, nonce } from "./libraries.js";
 
-const ROWS = 16;
+const IS_TOUCHED = matchMedia("(pointer: coarse)").matches;
+// A phone's keyboard leaves little room.
+const ROWS = IS_TOUCHED ? 8 : 16;
 const ESCAPES = /\x1b(\[[0-?]*[ -/]*[@-~]|\][^\x07]*\x07)|[\r\x07]/g;
 const MAX_PLAIN_CHARACTERS = 100_000;
 const COLOURS = {
@@ -56,7 +58,7 @@ function fullScreen({ Terminal, FitAddon }, element, onType, onResize) {
   terminal.onData(onType);
   terminal.onResize(onResize);
   return {
-    takesKeys: !matchMedia("(pointer: coarse)").matches,
+    takesKeys: !IS_TOUCHED,
     size: () => ({ rows: terminal.rows, columns: terminal.cols }),
     write: (bytes) => terminal.write(bytes),
     clear: () => terminal.write("\x1bc\x1b[3J"),

@@ -69,7 +69,7 @@ export async function run(prepare, onProblems) {
     const news = JSON.parse(data);
     if ("ended" in news) return end(news.ended);
     started(news);
-    onProblems(news.problems ?? []);
+    onProblems(news.problems ?? [], Boolean(news.program));
   };
 }
 

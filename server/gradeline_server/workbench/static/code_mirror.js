@@ -16,6 +16,15 @@ export function codeMirrorArea(cm, parent, onChange) {
     return true;
   }
 
+  /** Chromium would carry the selection's colours over in inline styles, which the policy refuses. */
+  function typeOverSelection({ inputType, data, isComposing }, view) {
+    const { from, to } = view.state.selection.main;
+    if (inputType !== "insertText" || from === to || !data || isComposing || isLocked) return false;
+    const plainly = () => view.state.update(view.state.replaceSelection(data), { userEvent: "input.type", scrollIntoView: true });
+    if (!view.state.facet(cm.EditorView.inputHandler).some((handle) => handle(view, from, to, data, plainly))) view.dispatch(plainly());
+    return true;
+  }
+
   function newState(path, doc) {
     const language = cm.languages[path.split(".").pop().toLowerCase()];
     const unit = /^\t/m.test(doc) || /makefile$/i.test(path) ? "\t" : /^ {2}[^\s*]/m.test(doc) ? "  " : "    ";
@@ -24,6 +33,7 @@ export function codeMirrorArea(cm, parent, onChange) {
       cm.EditorView.cspNonce.of(nonce),
       cm.EditorView.contentAttributes.of({ "aria-label": `Code of ${path}`, "aria-describedby": "keys", tabindex: "0" }),
       cm.EditorView.updateListener.of((update) => update.docChanged && onChange(current, update.state.doc.toString())),
+      cm.EditorView.domEventHandlers({ beforeinput: typeOverSelection }),
       cm.EditorView.lineWrapping,
       cm.keymap.of([tabKey, ...cm.closeBracketsKeymap, ...cm.defaultKeymap, ...cm.searchKeymap, ...cm.historyKeymap]),
       cm.indentUnit.of(unit),

@@ -42,8 +42,7 @@ function showProblems(found) {
   const errors = placed.filter(({ severity }) => severity === "error");
   for (const [path, text] of draft.texts) area.mark(path, text, placed.filter((problem) => problem.path === path));
   files.broken = new Set(errors.map(({ path }) => path));
-  if (errors.length && !files.broken.has(files.current)) files.open(errors[0].path);
-  else files.draw();
+  files.draw();
   const goTo = (problem) => () => {
     files.open(problem.path);
     area.goTo(problem);
@@ -96,9 +95,11 @@ sends(byId("practice"));
 sends(byId("submit"), acceptCost);
 byId("run")?.addEventListener("click", () => {
   const prepare = async () => ({ ...(await savedFields()), program: files.current ?? "" });
-  terminal.run(prepare, (problems) => {
+  terminal.run(prepare, (problems, hasStarted) => {
     showProblems(problems);
-    if (files.broken.size) byId("problems").querySelector("li").scrollIntoView({ block: "nearest" });
+    if (hasStarted || !files.broken.size) return;
+    byId("problems").querySelector("button").click();
+    byId("problems").querySelector("li").scrollIntoView({ block: "nearest" });
   });
 });
 
