@@ -1,12 +1,19 @@
 """A regrade from its preview to its undoing."""
 
+from datetime import timedelta
+
 from gradeline_sdk import Result
+from gradeline_server.assignments.models import Assignment
+from gradeline_server.assignments.services import add_assignment
+from gradeline_server.courses.models import Course
 from gradeline_server.database import utc_now
+from gradeline_server.deadlines.policy import Policy, TimeRate
 from gradeline_server.jobs.models import Job
 from gradeline_server.marking.models import Kind, Mark, Sheet
+from gradeline_server.submissions.models import Submission
 from sqlalchemy import func, select
 
-from tests.grades.support import grade_of, hidden_field, on_sqlite, publish, scored, work
+from tests.grades.support import folder, grade_of, hidden_field, on_sqlite, publish, scored, work
 from tests.web.support import GRADER_ERROR, text_of
 
 
@@ -164,3 +171,28 @@ def test_what_happens_meanwhile(world):
     world.grade_next(scored(86))
     instructor.submit(f"{later}/undo")
     assert scores(world) == [86, 30]
+
+
+@on_sqlite
+def test_late_days_that_another_assignment_needs_are_a_loss(world):
+    publish(world)
+    first, now = world.assignment, utc_now()
+    sent = [world.hand_in("student", scored(score)) for score in (70, 60)]
+    world.assignment = add_assignment(world.database, world.course.id, folder(), actor_id=None)
+    sent.append(world.hand_in("student", scored(90)))
+    policy = Policy(late_penalty=TimeRate(amount=30)).model_dump_json()
+    with world.database.write() as session:
+        session.get_one(Course, world.course.id).late_days = 1
+        for each, days_ago in [(first, 20), (world.assignment, 10)]:
+            stored = session.get_one(Assignment, each.id)
+            stored.due_at, stored.closes_at = now - timedelta(days_ago), now
+            stored.policy_json = policy
+        for each, days_ago in zip(sent, (21, 19.5, 9.5), strict=True):
+            session.get_one(Submission, each.id).submitted_at = now - timedelta(days_ago)
+    assert grade_of(world).score == 90
+    instructor = world.browser("instructor")
+    url = start(world, instructor)
+    work(world, {1: scored(70), 2: scored(75)}.get)
+    assert "spends late days that another assignment needs" in instructor.read(f"{url}?who=lose")
+    apply(instructor, url, never_lower="on")
+    assert grade_of(world).score == 90

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from math import floor
 from typing import NamedTuple
 
-from sqlalchemy import Select, exists, select
+from sqlalchemy import Select, exists, func, select
 from sqlalchemy.orm import Session, aliased
 
 from ..accounts.models import User
@@ -20,6 +20,8 @@ from .models import ResultFacts
 BANDS = 10
 STUCK_AFTER = 3
 """Submissions in a row that did no better than the one before them."""
+
+_OTHER = aliased(Submission)
 
 
 class Latest(NamedTuple):
@@ -53,29 +55,35 @@ def team_ids(assignment: Assignment) -> Select[int]:
 
 
 def latest_of(session: Session, assignment: Assignment) -> list[Latest]:
-    facts = (getattr(ResultFacts, name) for name in Latest._fields[1:])
-    query = _with_facts(assignment).add_columns(*facts)
+    newest = (
+        select(_OTHER.id)
+        .where(_OTHER.team_id == Team.id, _OTHER.current_result_id.is_not(None), ~_OTHER.no_credit)
+        .order_by(_OTHER.number.desc())
+        .limit(1)
+    )
+    ids = select(newest.scalar_subquery()).where(Team.id.in_(team_ids(assignment)))
+    query = (
+        select(Submission.id, *(getattr(ResultFacts, name) for name in Latest._fields[1:]))
+        .outerjoin(ResultFacts, ResultFacts.result_id == Submission.current_result_id)
+        .where(Submission.id.in_(ids))
+    )
     return list(map(Latest._make, session.connection().execute(query).all()))
 
 
-def stuck_ids(session: Session, assignment: Assignment) -> Sequence[int]:
-    """Latest submissions that still fail a test or don't compile, after tries that didn't help."""
-    earlier, its_facts = aliased(Submission), aliased(ResultFacts)
+def stuck_ids(session: Session, latest: Iterable[Latest]) -> Sequence[int]:
+    """Those that still fail a test or don't compile, after tries that didn't help."""
+    failing = [each.submission_id for each in latest if each.failed or each.compile_errors]
     shares = (
-        select(its_facts.share)
-        .join(earlier, earlier.current_result_id == its_facts.result_id)
-        .where(earlier.team_id == Submission.team_id)
+        select(ResultFacts.share)
+        .join(_OTHER, _OTHER.current_result_id == ResultFacts.result_id)
+        .where(_OTHER.team_id == Submission.team_id)
     )
-    start = shares.where(earlier.number == Submission.number - STUCK_AFTER)
-    start_share = start.correlate(Submission).scalar_subquery()
-    better = shares.where(
-        earlier.number.between(Submission.number - STUCK_AFTER + 1, Submission.number),
-        its_facts.share > start_share,
-    )
-    query = _with_facts(assignment).where(
-        (ResultFacts.failed != "") | (ResultFacts.compile_errors != ""),
-        ResultFacts.share <= start_share,
-        ~better.exists(),
+    start = Submission.number - STUCK_AFTER
+    before = shares.where(_OTHER.number == start)
+    tries = shares.where(_OTHER.number > start, _OTHER.number <= Submission.number)
+    best = tries.with_only_columns(func.max(ResultFacts.share), maintain_column_froms=True)
+    query = select(Submission.id).where(
+        Submission.id.in_(failing), best.scalar_subquery() <= before.scalar_subquery()
     )
     return session.connection().scalars(query).all()
 
@@ -99,19 +107,3 @@ def tally(sets: Iterable[str | None]) -> Counter[int]:
 
 def holds(listed: str | None, label_id: int) -> bool:
     return f" {label_id} " in f" {listed} "
-
-
-def _with_facts(assignment: Assignment) -> Select[int]:
-    own = aliased(Submission)
-    newest = (
-        select(own.id)
-        .where(own.team_id == Team.id, own.current_result_id.is_not(None), ~own.no_credit)
-        .order_by(own.number.desc())
-        .limit(1)
-    )
-    ids = select(newest.scalar_subquery()).where(Team.id.in_(team_ids(assignment)))
-    return (
-        select(Submission.id)
-        .outerjoin(ResultFacts, ResultFacts.result_id == Submission.current_result_id)
-        .where(Submission.id.in_(ids))
-    )

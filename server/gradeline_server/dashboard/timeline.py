@@ -19,7 +19,7 @@ from sqlalchemy.orm import Session
 
 from ..assignments.models import Assignment
 from ..database import UtcDateTime
-from ..submissions.models import Submission
+from ..submissions.models import Submission, Team
 from ..times import moments_at, on_the_clock
 from .latest import team_ids
 
@@ -49,7 +49,8 @@ def edges_of(first: datetime, last: datetime, zone: str) -> list[datetime]:
 
 
 def timeline_of(session: Session, assignment: Assignment) -> list[Stretch]:
-    times = select(Submission.submitted_at).where(_of_students(assignment)).limit(1)
+    own = sent_by_students(session, assignment)
+    times = select(Submission.submitted_at).where(own).limit(1)
     first = session.scalar(times.order_by(Submission.submitted_at))
     last = session.scalar(times.order_by(Submission.submitted_at.desc()))
     if first is None or last is None:
@@ -58,25 +59,23 @@ def timeline_of(session: Session, assignment: Assignment) -> list[Stretch]:
     columns = column("number", Integer), column("since", UtcDateTime), column("until", UtcDateTime)
     rows = [(number, *span) for number, span in enumerate(spans)]
     table = values(*columns, name="spans").data(rows).cte("stretches")
-    within = select(func.count()).where(sent_between(assignment, table.c.since, table.c.until))
+    within = select(func.count()).where(own, sent_between(table.c.since, table.c.until))
     counts = select(within.correlate(table).scalar_subquery()).order_by(table.c.number)
     found = session.scalars(counts.select_from(table))
     return [Stretch(*span, number) for span, number in zip(spans, found, strict=True)]
 
 
+def sent_by_students(session: Session, assignment: Assignment) -> ColumnElement[bool]:
+    """It names the teams to leave out, which are few, so that the index of times does the rest."""
+    teams = select(Team.id).filter_by(assignment_id=assignment.id)
+    others = session.scalars(teams.where(Team.id.not_in(team_ids(assignment)))).all()
+    return and_(Submission.assignment_id == assignment.id, Submission.team_id.not_in(others))
+
+
 def sent_between(
-    assignment: Assignment,
-    start: datetime | SQLColumnExpression[datetime],
-    end: datetime | SQLColumnExpression[datetime],
+    start: datetime | SQLColumnExpression[datetime], end: datetime | SQLColumnExpression[datetime]
 ) -> ColumnElement[bool]:
-    at = Submission.submitted_at
-    return and_(_of_students(assignment), at >= start, at < end)
-
-
-def _of_students(assignment: Assignment) -> ColumnElement[bool]:
-    # The sum keeps the planner on the index of times, and off that of teams.
-    own = (Submission.team_id + 0).in_(team_ids(assignment))
-    return and_(Submission.assignment_id == assignment.id, own)
+    return and_(Submission.submitted_at >= start, Submission.submitted_at < end)
 
 
 def _lengths() -> Iterator[timedelta]:

@@ -23,7 +23,7 @@ from . import plots
 from .facts import labels_of
 from .latest import BANDS, STUCK_AFTER, holds, latest_of, not_started, stuck_ids, tally
 from .models import Label
-from .timeline import sent_between, timeline_of
+from .timeline import sent_between, sent_by_students, timeline_of
 
 routes = Routes()
 
@@ -45,7 +45,7 @@ def show(assignment: Assignment) -> ResponseReturnValue:
         findings = tally(it.findings for it in latest).most_common(COMMONEST)
         labels = labels_of(session, [each[0] for each in (*rates[:MAX_TESTS], *errors, *findings)])
         shares = [each.share for each in latest if each.share is not None]
-        idle, stuck = not_started(assignment), stuck_ids(session, assignment)
+        idle, stuck = not_started(assignment), stuck_ids(session, latest)
         stuck_listed = _load(session, stuck[:PEOPLE_LISTED])
         return render_template(
             "dashboard/show.html",
@@ -84,7 +84,8 @@ def submissions(assignment: Assignment) -> ResponseReturnValue:
                 for name in ("since", "until")
             )
             title = f"Submitted {plots.span_label(start, end, assignment.course.time_zone)}"
-            within = select(Submission.id).where(sent_between(assignment, start, end))
+            own = sent_by_students(session, assignment)
+            within = select(Submission.id).where(own, sent_between(start, end))
             ids = page_of(session, within.order_by(Submission.submitted_at, Submission.team_id))
         else:
             title, chosen = _among_latest(session, assignment)
@@ -100,9 +101,9 @@ def submissions(assignment: Assignment) -> ResponseReturnValue:
 
 
 def _among_latest(session: Session, assignment: Assignment) -> tuple[str, Sequence[int]]:
-    if "stuck" in request.args:
-        return "Latest submissions of those who are stuck", stuck_ids(session, assignment)
     title, latest = "Latest submissions", latest_of(session, assignment)
+    if "stuck" in request.args:
+        return f"{title} of those who are stuck", stuck_ids(session, latest)
     if "band" in request.args:
         band = _number("band", BANDS - 1)
         title += f" that score {plots.band_label(band)}"

@@ -140,15 +140,17 @@ def scheme_form(scheme: Scheme, assignments: Sequence[Assignment]) -> SchemeForm
         for at, row in enumerate(form.categories)
     ]
     for name in names.values():
-        form[name]["category"].choices = [SelectChoice("", "None"), *choices]
+        _row(form, name)["category"].choices = [SelectChoice("", "None"), *choices]
     return form
 
 
 def scheme_from(form: SchemeForm, assignments: Sequence[Assignment]) -> Scheme:
     """A category whose name was emptied is gone, and its assignments are in none."""
-    named = {str(at): row for at, row in enumerate(form.categories) if row["title"].data}
+    named: dict[str, Any] = {
+        str(at): row for at, row in enumerate(form.categories) if row["title"].data
+    }
     indexes = {key: index for index, key in enumerate(named)}
-    placed = {each.id: form[f"assignment_{each.id}"] for each in assignments}
+    placed = {each.id: _row(form, f"assignment_{each.id}") for each in assignments}
     return Scheme(
         categories=tuple(
             Category(
@@ -165,6 +167,10 @@ def scheme_from(form: SchemeForm, assignments: Sequence[Assignment]) -> Scheme:
         letters=letters_in(form.letters.data or ""),
         shows_totals=form.shows_totals.data,
     )
+
+
+def _row(form: SchemeForm, name: str) -> Any:
+    return form[name]
 
 
 def letters_in(text: str) -> tuple[Letter, ...]:

@@ -27,6 +27,8 @@ from .views import history_page
 routes = Routes()
 
 ERRORS_LISTED = 10
+STUDENTS_PER_PAGE = 50
+"""Fewer than other lists have, as every attempt of each is read."""
 
 
 @routes.get("/assignments/<id:assignment>/scores", STAFF)
@@ -40,7 +42,7 @@ def scores(assignment: Assignment) -> ResponseReturnValue:
     newest_errors = errors.add_columns(User).join(User, User.id == Submission.submitter_id)
     with reading() as session:
         is_blind = bool(blind_ids(session, [assignment.id]))
-        page = page_of(session, _students(assignment, is_blind))
+        page = page_of(session, _students(assignment, is_blind), STUDENTS_PER_PAGE)
         standings = counted(session, [assignment], [it.id for it in page.items], visit().arrived_at)
         return render_template(
             "submissions/scores.html",
