@@ -58,7 +58,7 @@ class WholeClass(Batch):
         )
         self._works = works = download.works
         self.given = [work.label for work in works]
-        self.names = [f"{work.author.name} ({work.author.id})" for work in works]
+        self.names = [work.author.label for work in works]
         self._path = folder or path.resolve().with_name(f"{path.resolve().stem}-graded")
         for name in (RESULTS, FEEDBACK):
             if (self._path / name).exists() and not (self._path / KEPT).is_dir():

@@ -6,7 +6,16 @@ import click
 
 
 @click.command("similarity", short_help="Find submissions that are alike.")
-@click.argument("folder", type=click.Path(exists=True, file_okay=False, path_type=Path))
+@click.argument(
+    "folder", required=False, type=click.Path(exists=True, file_okay=False, path_type=Path)
+)
+@click.option(
+    "--from-lms",
+    "download",
+    metavar="ZIP",
+    type=click.Path(exists=True, path_type=Path),
+    help="Compare a class's download from an LMS, in place of FOLDER.",
+)
 @click.option(
     "--base",
     "bases",
@@ -33,7 +42,8 @@ import click
     help="Also write a report into DIR, with the closest pairs' passages side by side.",
 )
 def command(
-    folder: Path,
+    folder: Path | None,
+    download: Path | None,
     bases: tuple[Path, ...],
     earlier: tuple[Path, ...],
     every_pair: bool,
@@ -45,7 +55,7 @@ def command(
     Similarity runs from 0 to 1. It is evidence for a person to judge, and no proof of copying.
     A submission that can't be read is named on standard error, and the others are compared.
     """
-    from .similarity_input import children_of, read_base
+    from .similarity_input import children_of, read_base, students_of
     from .similarity_output import report
 
     others = [*bases, *earlier, *([html_folder] if html_folder else [])]
@@ -54,5 +64,10 @@ def command(
         for term in earlier
         for name, read in children_of(term, others).items()
     }
-    submissions = {**children_of(folder, others), **past}
-    report(submissions, [past], read_base(bases), every_pair, as_json, html_folder)
+    if download and not folder:
+        present, partners = students_of(download)
+    elif folder and not download:
+        present, partners = children_of(folder, others), []
+    else:
+        raise click.UsageError("Give either a FOLDER or --from-lms.")
+    report({**present, **past}, [past, *partners], read_base(bases), every_pair, as_json, html_folder)

@@ -1,6 +1,7 @@
 """Reads what `similarity` compares."""
 
 import os
+from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cache, partial
@@ -50,6 +51,18 @@ def children_of(folder: Path, others: Collection[Path] = ()) -> Submissions:
             or Path(os.path.realpath(path)) in skipped
         )
     }
+
+
+def students_of(download: Path) -> tuple[Submissions, list[list[str]]]:
+    """Each student's latest work in an LMS's download, and the groups that share theirs."""
+    from .grade_class import open_download
+
+    works = {work.author.label: work for work in open_download(download, None).works}
+    sharing = defaultdict(list)
+    for name, work in works.items():
+        sharing[work.label].append(name)
+    readers = {name: partial(work.uploads, _expected().ignored) for name, work in works.items()}
+    return readers, [names for names in sharing.values() if len(names) > 1]
 
 
 def read_all(submissions: Submissions, warn: Callable[[str], None]) -> Iterator[tuple[str, Files]]:

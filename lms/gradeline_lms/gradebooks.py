@@ -103,7 +103,7 @@ class Gradebook:
             remarks.append("Where Brightspace's two files share no id, a unique name matched.")
         taken = {row.number for row in matched.values()}
         exceptions = {
-            "Only in the download": [f"{it.name} ({it.id})" for it in scores if it not in matched],
+            "Only in the download": [it.label for it in scores if it not in matched],
             "Only in the gradebook": [row.label for row in self.rows if row.number not in taken],
             "Cells left as they were": unchanged,
         }

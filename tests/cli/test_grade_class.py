@@ -73,3 +73,24 @@ def test_a_class_is_graded_across_an_interruption(tmp_path):
     write(tmp_path / "hw/reference/big.out", "0\n")
     subprocess.run(call, **options)
     assert (tmp_path / "grades-graded.csv").read_text() == GRADEBOOK.format("0.00", "10.00", "0.00")
+
+
+def test_a_download_feeds_similarity_and_partners_are_no_pair(tmp_path):
+    code = "def total(items):\n    n = 0\n    for it in items:\n        n += it * 2\n    return n\n"
+    people = "submission_{}:\n  :submitters:\n"
+    person = "  - :name: {0}\n    :sid: {0}\n"
+    metadata = "".join(
+        [people.format(1), *map(person.format, "ab"), people.format(2), person.format("c")]
+    )
+    entries = {
+        "submission_metadata.yml": metadata,
+        "submission_1/t.py": code,
+        "submission_2/t.py": code,
+    }
+    (tmp_path / "all.zip").write_bytes(zipped(entries))
+    call = [GRADELINE, "similarity", "--from-lms", tmp_path / "all.zip", "--json", "--all"]
+    lines = map(json.loads, subprocess.check_output(call).splitlines())
+    assert sorted((it["a"], it["b"], it["similarity"]) for it in lines) == [
+        ("a (a)", "c (c)", 1),
+        ("b (b)", "c (c)", 1),
+    ]

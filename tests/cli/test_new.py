@@ -50,8 +50,8 @@ def test_the_commented_steps_and_defaults_are_valid_when_switched_on(tmp_path):
     before = [step.use for step in read(tmp_path).steps]
     assert before == ["java.compile", "java.student-tests", "java.coverage", "java.reference-tests"]
     settings = tmp_path / "assignment.toml"
-    # The last step, java.rules, means nothing until it is given a rule.
-    usable = settings.read_text().rpartition("# [[steps]]")[0]
+    # From java.rules on, steps mean nothing until they are given rules or files.
+    usable = settings.read_text().partition('# [[steps]]\n# use = "java.rules"')[0]
     settings.write_text(re.sub(r"(?m)^# (?=\[\[|\w+ = \S)", "", usable))
     assert "java.style" in [step.use for step in read(tmp_path).steps]
 

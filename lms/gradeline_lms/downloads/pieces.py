@@ -15,6 +15,10 @@ class Author:
     """As the LMS's download gives it. It tells people apart, where names may not."""
     email: str = ""
 
+    @property
+    def label(self) -> str:
+        return f"{self.name} ({self.id})"
+
 
 @dataclass(frozen=True)
 class Piece:
