@@ -38,6 +38,8 @@ class ManualTotal:
     """Another of the team's submissions has marks that nobody has looked at for this one."""
     started: bool = False
     released: bool = False
+    follows_release: bool = False
+    """Another of the team's submissions has released marks."""
 
     @property
     def complete(self) -> bool:
@@ -45,11 +47,11 @@ class ManualTotal:
         return not self.stale and (self.finished or not (self.out_of or self.started))
 
     def shown(self, *, staff: bool) -> "ManualTotal":
-        """A student can't even tell from it whether staff have begun."""
+        """A student can't even tell from it whether staff have begun on this submission."""
         if staff:
             return self
         if not self.released:
-            return ManualTotal(self.out_of)
+            return ManualTotal(self.out_of, stale=self.follows_release)
         return ManualTotal(
             self.out_of, self.lines, self.points, self.waived, finished=True, released=True
         )

@@ -121,7 +121,7 @@ def release_grades(assignment: Assignment) -> ResponseReturnValue:
         )
     if done.released:
         flash(
-            f"Released to {plural(done.released, 'student')}, with {plural(done.mailed, 'mail')}."
+            f"Released to {plural(done.released, 'student')}. {done.mailed or 'None'} will get a mail."
         )
     elif not done.held_back:
         flash("There was nothing new to release.")

@@ -11,6 +11,7 @@ from ..accounts.models import User
 from ..assignments.models import Assignment
 from ..assignments.services import log
 from ..database import utc_now
+from ..grades.models import Ruling, RulingKind
 from ..mail import outbox
 from ..submissions.models import TeamMember
 from .models import Release, Sheet
@@ -59,6 +60,11 @@ def release(
     now = utc_now()
     totals = totals_of(session, {id for id in counting.values() if id})
     ready = {user: id for user, id in counting.items() if not id or totals[id].complete}
+    # An override is final, whatever becomes of the sheet.
+    overrides = select(Ruling.user_id).filter_by(
+        assignment_id=assignment.id, kind=RulingKind.OVERRIDE
+    )
+    ready = dict.fromkeys(counting.keys() & set(session.scalars(overrides))) | ready
     held_back = len(counting) - len(ready)
     sheet_ids = {id for id in ready.values() if id and totals[id].finished}
     ready |= _authors(session, sheet_ids)

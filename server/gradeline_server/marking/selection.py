@@ -3,16 +3,19 @@
 from dataclasses import dataclass
 
 from flask import request
+from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from ..accounts.models import User
 from ..assignments.models import Assignment
+from ..dashboard.facts import catching_up
+from ..submissions.models import StoredResult, Submission
 from ..web.access import visit
 from ..web.routes import MAX_ID
 from ..web.site import reading, writing
 from . import piles
 from .models import MarkingSettings
-from .piles import Order, Paper, Pile
+from .piles import Order, Paper, Pile, State
 from .rubric_files import settings_for
 
 EVERYONE, NOBODY = "all", "nobody"
@@ -26,8 +29,6 @@ class Selection:
     order: Order
     whose: str
     """The id of a marker, `all` or `nobody`."""
-    failures: dict[int, str]
-    """Empty unless they give the order."""
 
 
 def kept_arguments() -> dict[str, str]:
@@ -59,7 +60,20 @@ def selection_of(session: Session, assignment: Assignment, *, blind: bool) -> Se
         given = piles.having_item(session, item_id)
         papers = [paper for paper in papers if paper.submission_id in given]
     order = next((each for each in Order if each == request.args.get("sort")), Order.NAME)
-    failures = piles.failures_in(session, papers) if order == Order.FAILURES else {}
-    return Selection(
-        pile, piles.ordered(papers, order, failures, blind=blind), order, whose, failures
+    failures = _failures(session, assignment, papers) if order == Order.FAILURES else {}
+    return Selection(pile, piles.ordered(papers, order, failures, blind=blind), order, whose)
+
+
+def _failures(session: Session, assignment: Assignment, papers: list[Paper]) -> dict[int, str]:
+    """Results from before facts were kept get theirs now."""
+    known = piles.failures_in(session, papers)
+    unknown = {it.submission_id for it in papers if it.state != State.WAITING} - known.keys()
+    if not unknown:
+        return known
+    results = select(StoredResult).join(Submission, Submission.current_result_id == StoredResult.id)
+    store = catching_up(
+        session, assignment.id, session.scalars(results.where(Submission.id.in_(unknown)))
     )
+    with writing() as write:
+        store(write)
+    return piles.failures_in(session, papers)

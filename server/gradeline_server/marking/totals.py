@@ -3,10 +3,11 @@
 from collections import defaultdict
 from collections.abc import Collection, Mapping
 from threading import Lock
+from typing import Any
 
 from cachetools import LRUCache
 from gradeline_sdk import Result
-from sqlalchemy import ColumnElement, Select, case, func, or_, select
+from sqlalchemy import Select, case, func, or_, select
 from sqlalchemy.orm import Session, aliased
 
 from .. import blobs
@@ -33,55 +34,21 @@ def totals_of(
     """
     if not submission_ids:
         return {}
-    result_id = Submission.current_result_id.expression
-    if results:
-        stand_in = select(StoredResult.submission_id, StoredResult.id)
-        chosen = stand_in.where(StoredResult.id.in_(results.values())).subquery()
-        result_id = func.coalesce(chosen.c.id, result_id)
-    query = select(
-        Submission.id,
-        result_id,
-        AssignmentVersion.files_digest,
-        _has_unseen_sheet(),
-        or_(Sheet.changed_at.is_not(None), Sheet.caught_up_to.is_not(None)),
-        Sheet.finished_at.is_not(None),
-        Sheet.released_at.is_not(None),
-        Sheet.waived_result_id,
-        Sheet.waived_points,
-    ).select_from(Submission)
-    version_id = Submission.graded_version_id.expression
-    if results:
-        query = query.outerjoin(chosen, chosen.c.submission_id == Submission.id)
-        query = query.outerjoin(StoredResult, StoredResult.id == result_id)
-        version_id = StoredResult.version_id.expression
-    query = (
-        query.join(Assignment, Assignment.id == Submission.assignment_id)
-        .join(
-            AssignmentVersion,
-            AssignmentVersion.id == func.coalesce(version_id, Assignment.current_version_id),
-        )
-        .outerjoin(Sheet, Sheet.submission_id == Submission.id)
-        .where(Submission.id.in_(submission_ids))
-    )
-    rows = session.connection().execute(query).all()
-    finished = [row for row in rows if row[5]]
-    subtotals = subtotals_of(session, [row[0] for row in finished])
-    regraded = {row[0]: row[1] for row in finished if row[7] not in (None, row[1])}
-    recounted = _waived_in(session, regraded)
-    out_ofs = {each: manual_grading(session, each)[0] for each in {row[2] for row in rows}}
+    rows = session.connection().execute(_facts(submission_ids, results or {})).all()
+    finished = [row for row in rows if row.finished]
+    subtotals = subtotals_of(session, [row.id for row in finished])
+    regraded = (row for row in finished if row.waived_result_id not in (None, row.result_id))
+    recounted = _waived_in(session, {row.id: row.result_id for row in regraded})
+    out_ofs = {it: manual_grading(session, it)[0] for it in {row.files_digest for row in rows}}
     totals = {}
-    for id, _, digest, stale, started, is_finished, released, _, waived in rows:
-        out_of = out_ofs[digest]
-        if not is_finished:
-            totals[id] = ManualTotal(out_of, stale=bool(stale), started=bool(started))
-            continue
-        lines = lines_of(out_of, subtotals.get(id, ()))
-        points, waived = sum_of(lines), recounted.get(id, waived)
-        if waived:
+    for id, _, digest, _, waived, is_finished, *flags in rows:
+        lines, points = [], 0.0
+        if is_finished:
+            lines = lines_of(out_ofs[digest], subtotals.get(id, ()))
+            points = sum_of(lines)
+        if waived := recounted.get(id, waived) if is_finished else 0.0:
             lines.append(Line("Waived findings", waived))
-        totals[id] = ManualTotal(
-            out_of, tuple(lines), points, waived, True, bool(stale), True, bool(released)
-        )
+        totals[id] = ManualTotal(out_ofs[digest], tuple(lines), points, waived, is_finished, *flags)
     return totals
 
 
@@ -121,15 +88,42 @@ def unseen_sheets(sheet: Sheet) -> Select[Sheet]:
     return others.order_by(Sheet.changed_at)
 
 
-def _has_unseen_sheet() -> ColumnElement[bool]:
-    is_newer = or_(Sheet.caught_up_to.is_(None), _Other.changed_at > Sheet.caught_up_to)
-    others = select(_Other.submission_id).where(
-        _Other.team_id == Submission.team_id,
-        _Other.submission_id != Submission.id,
-        _Other.changed_at.is_not(None),
-        is_newer,
+def _facts(submission_ids: Collection[int], results: Mapping[int, int]) -> Select[*tuple[Any, ...]]:
+    """Its last columns are the flags of a `ManualTotal`, in their order."""
+    query = select().select_from(Submission)
+    result_id: Any = Submission.current_result_id
+    version_id: Any = Submission.graded_version_id
+    if results:
+        is_chosen = StoredResult.id.in_(results.values())
+        query = query.outerjoin(
+            StoredResult, is_chosen & (StoredResult.submission_id == Submission.id)
+        )
+        result_id = func.coalesce(StoredResult.id, result_id)
+        version_id = func.coalesce(StoredResult.version_id, version_id)
+    version_id = func.coalesce(version_id, Assignment.current_version_id)
+    others = select(_Other.submission_id).correlate(Submission, Sheet)
+    others = others.where(
+        _Other.team_id == Submission.team_id, _Other.submission_id != Submission.id
     )
-    return others.correlate(Submission, Sheet).exists()
+    is_unseen = or_(Sheet.caught_up_to.is_(None), _Other.changed_at > Sheet.caught_up_to)
+    return (
+        query.join(Assignment, Assignment.id == Submission.assignment_id)
+        .join(AssignmentVersion, AssignmentVersion.id == version_id)
+        .outerjoin(Sheet, Sheet.submission_id == Submission.id)
+        .where(Submission.id.in_(submission_ids))
+        .add_columns(
+            Submission.id,
+            result_id.label("result_id"),
+            AssignmentVersion.files_digest,
+            Sheet.waived_result_id,
+            Sheet.waived_points,
+            Sheet.finished_at.is_not(None).label("finished"),
+            others.where(_Other.changed_at.is_not(None), is_unseen).exists(),
+            or_(Sheet.changed_at.is_not(None), Sheet.caught_up_to.is_not(None)),
+            Sheet.released_at.is_not(None),
+            others.where(_Other.released_at.is_not(None)).exists(),
+        )
+    )
 
 
 def _waived_in(session: Session, result_ids: Mapping[int, int]) -> dict[int, float]:
