@@ -70,4 +70,6 @@ def command(
         present, partners = children_of(folder, others), []
     else:
         raise click.UsageError("Give either a FOLDER or --from-lms.")
-    report({**present, **past}, [past, *partners], read_base(bases), every_pair, as_json, html_folder)
+    report(
+        {**present, **past}, [past, *partners], read_base(bases), every_pair, as_json, html_folder
+    )
