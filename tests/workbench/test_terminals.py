@@ -160,7 +160,7 @@ def test_blind_grading_hides_the_author_from_a_tas_terminal(world):
     save(student, url, {"greet.py": "print('By The student')"})
     submission_url = send_draft(student, url, "submit").json["url"]
     with world.database.write() as session:
-        session.add(MarkingSettings(assignment_id=assignment.id, blind=True))
+        session.add(MarkingSettings(assignment_id=assignment.id, rubric_file={}, blind=True))
 
     def output_for(name):
         environ = {CHANNEL: SimpleNamespace()}

@@ -80,7 +80,7 @@ class Starter:
         # The file that failed may be the program that was meant, so no other runs in its place.
         is_asked_for = ticket.submission_id or (program and ticket.program in program.names)
         if not built.programs.compiled or (has_errors and not (is_asked_for and ticket.may_run)):
-            summaries = " ".join(step.summary for step in report.steps)
+            summaries = " ".join(step.summary for step in report.steps if step.ran)
             return Start(f"The code didn't compile. {summaries}".strip(), facts=facts)
         if not ticket.may_run:
             return Start("It compiles.", facts=facts)
