@@ -1,19 +1,25 @@
 """An assignment with 10 points for style and 10 by hand, and staff who mark it."""
 
+import json
 import re
 from datetime import timedelta
+from html import unescape
 from threading import Event
 
+import pytest
 from gradeline_pipeline import read_assignment
 from gradeline_sdk import Finding, Result, Source, StepResult, share_left
 from gradeline_server.accounts.models import User
+from gradeline_server.accounts.site_address import FLAG
 from gradeline_server.assignments.services import add_version
 from gradeline_server.database import utc_now
 from gradeline_server.jobs import leases
 from gradeline_server.mail.models import Mail
+from gradeline_server.mail.server import MailServer, set_mail_server
 from gradeline_server.marking.handlers import Drawing
 from gradeline_server.marking.rubrics import rubric_of
 from gradeline_server.marking.totals import totals_of
+from gradeline_server.operations.models import SiteFlag
 from gradeline_server.submissions.services import submit
 from sqlalchemy import select, true
 
@@ -40,6 +46,8 @@ public class Meter {
     }
 }
 """
+
+only_sqlite = pytest.mark.parametrize("shared_app", ["sqlite"], indirect=True, scope="session")
 
 
 def finding(line, rule="Javadoc", **more):
@@ -68,8 +76,12 @@ def publish(world, files=FOLDER):
     add_version(world.database, world.assignment.id, read_assignment(files), actor_id=None)
 
 
-def name_students(world):
+def prepare(world, files=FOLDER):
+    publish(world, files)
     with world.database.write() as session:
+        session.add(SiteFlag(name=FLAG, text="https://grades.example.edu"))
+        server = MailServer(host="localhost", sender="grader@example.edu")
+        set_mail_server(session, server, actor_id=None)
         for who, name in [("student", "Zoë Quill"), ("classmate", "Abe Yarrow")]:
             user = session.get_one(User, world.users[who].id)
             user.name, user.email = name, f"{name.split()[1].lower()}@example.edu"
@@ -145,6 +157,15 @@ class Marker:
 
     def fact(self, name):
         return re.search(f'data-{name}="(.*?)"', self.html)[1]
+
+    def marks(self, aside=False):
+        """What the page's script knows of each comment, or of those that are set aside."""
+        html = (
+            self.html.partition("marking-aside")[2].partition("</section>")[0]
+            if aside
+            else self.html
+        )
+        return [json.loads(unescape(it)) for it in re.findall('data-mark="(.*?)"', html)]
 
     def attempt(self, action, **fields):
         form = {"csrf_token": self.fact("token"), "action": action, **fields}
