@@ -4,6 +4,7 @@ from typing import Any
 
 from gradeline_sdk import (
     Context,
+    Importer,
     Step,
     SuiteOptions,
     Tokeniser,
@@ -19,6 +20,7 @@ from .build import SOURCES, PythonBuild, PythonCompileOptions, compile_project
 from .components import COMPONENT_SYNTAX
 from .coverage import coverage
 from .fragments import FRAGMENT_SYNTAX
+from .importing import importer
 from .programs import programs
 from .reference import reference_tests
 from .style import PythonStyleOptions, review
@@ -66,3 +68,8 @@ def gradeline_steps() -> list[Step[Any]]:
 @hookimpl
 def gradeline_tokenisers() -> list[Tokeniser]:
     return [TOKENISER]
+
+
+@hookimpl
+def gradeline_importers() -> list[Importer]:
+    return [importer]
