@@ -3,16 +3,18 @@
 from datetime import datetime
 from typing import Literal
 
+from flask import abort
 from gradeline_feedback import Report
 from pydantic import BaseModel, Field, RootModel
 from sqlalchemy import select
 
 from ..accounts.models import User
-from ..api.routes import ApiRoutes, Created, Listing
+from ..api.routes import ApiRoutes, Created, Given, Listing
 from ..assignments.models import Assignment
 from ..marking.blind import alias
 from ..web.access import MEMBERS, visit
 from ..web.paging import page_of
+from ..web.routes import MAX_ID
 from ..web.site import reading
 from ..web.transfers import uploads
 from . import lists
@@ -52,8 +54,15 @@ class SubmissionReply(RootModel[Waiting | Finished]):
     pass
 
 
+class Whose(Given):
+    user_id: int | None = Field(
+        default=None, ge=1, le=MAX_ID, description="For staff: only this student's team's."
+    )
+
+
 class ListedSubmission(BaseModel):
     id: int
+    number: int = Field(description="Its place among its team's submissions, from 1.")
     username: str
     submitted_at: datetime
     no_credit: bool
@@ -68,9 +77,11 @@ def create_submission(assignment: Assignment, fields: SubmissionFields) -> Creat
 
 
 @routes.read("/api/assignments/<id:assignment>/submissions", MEMBERS)
-def list_submissions(assignment: Assignment) -> Listing[ListedSubmission]:
+def list_submissions(assignment: Assignment, query: Whose) -> Listing[ListedSubmission]:
     """The caller's submissions, or their students' for staff, newest first."""
-    if visit().is_staff:
+    if visit().is_staff and query.user_id:
+        listed = lists.history(assignment, query.user_id).where(within_reach())
+    elif visit().is_staff:
         listed = select(Submission).filter_by(assignment_id=assignment.id)
         listed = listed.where(within_reach()).order_by(Submission.id.desc())
     else:
@@ -80,10 +91,13 @@ def list_submissions(assignment: Assignment) -> Listing[ListedSubmission]:
         authors = select(User).where(User.id.in_({each.submitter_id for each in page.items}))
         usernames = {user.id: user.username for user in session.scalars(authors)}
         blinded = is_blinded(session, assignment.id)
+    if blinded and query.user_id:
+        abort(403, "This assignment is graded blind, so a TA can't look up a student's work.")
     scores = scores_of(page.items, assignment)
     items = [
         ListedSubmission(
             id=each.id,
+            number=each.number,
             username=alias(each.team_id) if blinded else usernames[each.submitter_id],
             submitted_at=each.submitted_at,
             no_credit=each.no_credit,

@@ -47,7 +47,7 @@ def list_teams(assignment: Assignment) -> Listing[TeamReply]:
         .having(func.count() > 1)
     )
     with reading() as session:
-        page = page_of(session, teams.order_by(TeamMember.team_id))
+        page = page_of(session, teams.order_by(func.min(user_id)))
         members = members_by_team(session, assignment, page.items)
     items = [TeamReply(usernames=[it.username for it in members[id]]) for id in page.items]
     return Listing(items=items, next=page.next_url)

@@ -1,6 +1,6 @@
 """The forms of teams."""
 
-from wtforms import BooleanField, FileField, IntegerField, SelectField, TextAreaField
+from wtforms import BooleanField, FileField, IntegerField, SelectChoice, SelectField, TextAreaField
 from wtforms.validators import InputRequired, Length, NumberRange
 
 from ..web.forms import Form, Line
@@ -12,9 +12,9 @@ class RuleForm(Form):
     formed_by = SelectField(
         "Teams",
         choices=[
-            ("", "None: everyone works alone"),
-            (Forming.STAFF.value, "Instructors make them"),
-            (Forming.STUDENTS.value, "Students invite each other"),
+            SelectChoice("", "None: everyone works alone"),
+            SelectChoice(Forming.STAFF.value, "Instructors make them"),
+            SelectChoice(Forming.STUDENTS.value, "Students invite each other"),
         ],
     )
     max_size = IntegerField("Largest team", [InputRequired(), NumberRange(2, MAX_SIZE)], default=2)

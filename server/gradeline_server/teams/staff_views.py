@@ -5,6 +5,7 @@ from flask.typing import ResponseReturnValue
 from pydantic import TypeAdapter, ValidationError
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
+from wtforms import SelectChoice
 
 from ..accounts.models import User
 from ..assignments.models import Assignment
@@ -101,7 +102,9 @@ def from_assignment(assignment: Assignment) -> ResponseReturnValue:
     )
     with reading() as session:
         sources = {each.id: each for each in session.scalars(others)}
-        form.source.choices = [(id, each.current_version.title) for id, each in sources.items()]
+        form.source.choices = [
+            SelectChoice(str(id), each.current_version.title) for id, each in sources.items()
+        ]
         if form.accepted():
             with form.refusals_at(form.source):
                 groups = proposals.as_in(session, sources[form.source.data])
@@ -137,18 +140,25 @@ def _way(assignment: Assignment, form: Form, title: str, empty: str = "") -> Res
 
 def _overview(assignment: Assignment, form: RuleForm) -> ResponseReturnValue:
     """A row for each student: those without a team first, and teammates side by side."""
-    real = select(TeamMember.team_id).where(enrolled(assignment)).group_by(TeamMember.team_id)
-    places = select(TeamMember.user_id, TeamMember.team_id).where(
-        TeamMember.team_id.in_(real.having(func.count() > 1).correlate(None))
+    # A team's id is its alias in blind grading, so it must not show even in the order.
+    real = (
+        select(TeamMember.team_id, func.min(TeamMember.user_id).label("first_id"))
+        .where(enrolled(assignment))
+        .group_by(TeamMember.team_id)
+        .having(func.count() > 1)
+        .subquery()
     )
-    place = places.subquery()
+    places = select(TeamMember.user_id, TeamMember.team_id).join(
+        real, real.c.team_id == TeamMember.team_id
+    )
+    place = places.add_columns(real.c.first_id).subquery()
     students = (
         members_of(assignment.course, visit().reaches(Member.user_id), search_text())
         .where(Member.role == Role.STUDENT)
         .outerjoin(place, place.c.user_id == Member.user_id)
     )
     in_order = students.order_by(None).order_by(
-        place.c.team_id.nulls_first(), func.lower(User.name), User.id
+        place.c.first_id.nulls_first(), func.lower(User.name), User.id
     )
     with reading() as session:
         page = page_of(session, in_order)

@@ -57,6 +57,7 @@ def _inline(state: StateInline, silent: bool) -> bool:
         "`" in tex
         or "$" in tex.replace("\\$", "")
         or (state.src[start - 1 : start].isalpha() and tex[0].isdigit())
+        or state.src[start - 1 : start] == "$"
         or _VARIABLE.match(state.src, end)
         or (not is_double and _SENTENCE.search(tex) and not _COMMAND.search(tex))
     )
