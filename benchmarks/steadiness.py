@@ -94,7 +94,7 @@ def compare(grader: Grader, count: int) -> list[str]:
     idle = grade_all("Idle")
     for number, result in enumerate(idle):
         _check_kind(MIX[number % len(MIX)], result)
-    with _every_core_busy():
+    with every_core_busy():
         return differences(idle, grade_all("Busy"))
 
 
@@ -117,7 +117,7 @@ def _check_kind(kind: Kind, result: Result) -> None:
 
 
 @contextmanager
-def _every_core_busy() -> Iterator[None]:
+def every_core_busy() -> Iterator[None]:
     with ExitStack() as stack:
         for _ in range(CORES):
             argv = [sys.executable, "-c", SPINNER, str(os.getpid())]

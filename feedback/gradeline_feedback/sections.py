@@ -7,6 +7,7 @@ from typing import Generic, Literal, TypeVar
 from gradeline_sdk import FileCoverage, Finding, LineState, Verdict, Visibility, share_left
 
 from .overview import step_figure
+from .plots import Chart, chart_of
 from .report import Report, ShownStep, ShownTest
 from .wording import clipped, plural
 
@@ -91,6 +92,7 @@ class Section:
     other_tests_label: str
     rules: Some[Rule]
     gaps: Some[Gap]
+    charts: list[Chart]
 
 
 def sections_of(report: Report) -> list[Section]:
@@ -139,6 +141,7 @@ def _section(step: ShownStep, staff: bool, files: set[str]) -> Section:
         other_tests_label=", ".join(f"{plural(n, 'test')} {verb}" for n, verb in tallies if n),
         rules=some(_rules(step, files), MAX_GROUPS),
         gaps=some([gap for file in step.coverage for gap in _gaps(file)], MAX_GROUPS),
+        charts=list(map(chart_of, step.plots)),
     )
 
 

@@ -10,6 +10,7 @@ from rich.text import Text
 from .report import ShownTest
 from .sections import MARKS, MAX_PLACES, VERDICTS, Rule, Section, around_caret, diff_lines, some
 from .terminal_parts import BLANK, COLOURS, Indented, more, text
+from .terminal_plots import plot_lines
 from .wording import clipped, format_lines, format_size, one_line, place, printable
 
 DIFF_STYLES = {"added": "green", "removed": "red", "": ""}
@@ -35,6 +36,10 @@ def step_lines(section: Section) -> Iterator[RenderableType]:
 def _body(section: Section) -> Iterator[RenderableType]:
     if section.summary:
         yield text(section.summary, "dim")
+    if section.step.seed is not None:
+        yield text(f"The seed was {section.step.seed}.", "dim")
+    for plot in section.step.plots:
+        yield from plot_lines(plot)
     for error in section.errors.shown:
         yield from (BLANK, text(f"Error: {clipped(error.message)}", "bold red"))
         yield Indented(Group(*_error(error)), 2)

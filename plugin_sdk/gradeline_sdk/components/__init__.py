@@ -8,6 +8,8 @@ from ..standard.language import Language
 from ..steps import Step
 from .bench import Bench, ComponentOptions
 from .definitions import ComponentSyntax
+from .grading import grade
+from .plan import plan_of
 
 
 def component_tests_step(
@@ -15,10 +17,10 @@ def component_tests_step(
 ) -> Step[ComponentOptions]:
     def prepare(context: Context, options: ComponentOptions) -> None:
         language.prepare_runner(context, options)
-        Bench(context, language, syntax, options).plan()
+        plan_of(Bench(context, language, syntax, options))
 
     def run(context: Context, options: ComponentOptions) -> Outcome:
-        outcome = Bench(context, language, syntax, options).grade()
+        outcome = grade(Bench(context, language, syntax, options))
         return outcome.model_copy(update={"visibility": options.visibility})
 
     return Step(

@@ -1,50 +1,14 @@
 """Makes the variant of the model solution that has one function of the student's."""
 
-import posixpath
-import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from ..context import Context
-from ..dialect import indent_of
 from ..files import Files
 from ..host import Project
-from ..variants import Origin, Piece, Variant
+from ..variants import Piece, Variant
+from .code import Code, place_of, stem
 from .definitions import NAME, ComponentSyntax, Definition
-
-OWN = "_own"
-"""Ends the name of a student's helper, if the model has something else of that name."""
-
-
-@dataclass(frozen=True)
-class Code:
-    """A project, less its tests."""
-
-    texts: Mapping[str, str]
-    definitions: Sequence[Definition]
-
-    @classmethod
-    def read(cls, context: Context, syntax: ComponentSyntax, files: Files) -> "Code":
-        texts = syntax.code(files)
-        return cls(texts, list(syntax.outline(context, texts)))
-
-    def find(self, function: str, near: str = "") -> list[Definition]:
-        """Every overload of `name`, `Class.name` or `file.name`, in the likeliest place."""
-        named = [
-            it
-            for it in self.definitions
-            if it.kind == "function" and f".{place_of(it)}.{it.name}".endswith(f".{function}")
-        ]
-        best = min(named, key=lambda it: (place_of(it) != near, it.file.count("/")), default=None)
-        return [it for it in named if best and (it.file, it.owner) == (best.file, best.owner)]
-
-
-def place_of(definition: Definition) -> str:
-    return ".".join(filter(None, [_stem(definition.file), definition.owner]))
-
-
-def _stem(path: str) -> str:
-    return posixpath.splitext(posixpath.basename(path))[0]
+from .moving import placed, renamed_in
 
 
 @dataclass
@@ -88,13 +52,19 @@ class Graft:
         names = {it.name for it in kept if it.kind == "function"}
         withheld = names - {*lent, *(it.name for it in kept if it.kind == "class")}
         brought = {it.name for it in taken if it.kind not in ("import", "prototype")}
-        clashing = brought & {it.name for it in kept if it.kind not in ("import", "prototype")}
-        renamed = (withheld | clashing) - {own[0].name}
+        defined = {it.name for it in kept if it.kind not in ("import", "prototype")}
+        renamed = (withheld | (brought & defined)) - {own[0].name}
         edits = {it.file: _Edits() for it in unused}
         for each in unused:
             edits[each.file].cuts.append(each)
         additions = edits[self.targets[0].file].additions
-        for offset, text in self._placed(taken, renamed):
+        moved = {}
+        for each in taken:
+            # `int a, b;` may be needed for one name, and must not define the model's other again.
+            spare = {it.name for it in student.definitions if it.holds(each) and each.holds(it)}
+            spare = set() if each.kind == "import" else (spare - brought) & defined
+            moved[each.file, each.start] = self._renamed(each, renamed | spare)
+        for offset, text in placed(self.syntax, self.model, self.targets[0], list(moved.values())):
             additions.setdefault(offset, []).append(text)
         return self._variant(edits).replaced(self._modules(student, taken))
 
@@ -155,63 +125,21 @@ class Graft:
         while more := {word for it in taken for word in it.words} - words:
             words |= more
             taken += [it for it in offered if it.name in more]
-        distinct = {(it.file, it.start, it.text): it for it in taken}.values()
-        return sorted(distinct, key=lambda it: (not it.file.endswith(".h"), it.file, it.start))
+        return sorted(taken, key=lambda it: (not it.file.endswith(".h"), it.file, it.start))
 
-    def _placed(
-        self, taken: Sequence[Definition], renamed: Collection[str]
-    ) -> Iterator[tuple[int, str]]:
-        """Where in the model's file each of the student's definitions goes."""
-        first, text = self.targets[0], self.model.texts[self.targets[0].file]
-        if prototype := self.syntax.prototype:
-            # At the end, they can use all of the model's names, and their macros change none.
-            yield first.start, prototype(first)
-            functions = [it for it in taken if it.kind == "function"]
-            yield from ((len(text), self._text(it, renamed)) for it in taken if it not in functions)
-            yield from ((len(text), self._text(it, renamed, prototype(it))) for it in functions)
-            yield from ((len(text), self._text(it, renamed)) for it in functions)
-            return
-        here = [it for it in self.model.definitions if it.file == first.file]
-        around = {it.owner: it for it in here if it.holds(first)}
-        dialect = self.syntax.dialect
-        for each in taken:
-            beside = around.get(each.owner) or next(
-                (it for it in here if it.owner == each.owner), first
-            )
-            offset, indent = beside.start, indent_of(beside.text)
-            if each.kind == "import":
-                offset, indent = dialect.top(dialect.masked(text)), ""
-            moved = dialect.indented(self._text(each, renamed), Origin(file=each.file), indent)
-            yield offset, "".join(piece.text for piece in moved)
-
-    def _text(self, definition: Definition, renamed: Collection[str], head: str = "") -> str:
-        """A name after a dot is renamed only if it is known to belong to the project."""
+    def _renamed(self, definition: Definition, names: Collection[str]) -> Definition:
         places = {part for it in self.model.definitions for part in place_of(it).split(".")}
-        places |= {"this", "self", "cls"}
-        text = head or definition.text
-        code = self.syntax.dialect.masked(head) if head else definition.code
-        for found in reversed(list(NAME.finditer(code))):
-            if found[0] in renamed:
-                before = code[max(found.start() - 100, 0) : found.start()]
-                qualified = re.search(r"([\w$]*)\s*(?:\.|->|::)\s*$", before)
-                is_keyword = re.search(r"[(,]\s*$", before) and re.match(
-                    r"=[^=]", code[found.end() :]
-                )
-                if is_keyword and found[0] not in definition.parameters:
-                    continue
-                if not qualified or qualified[1] in places:
-                    text = text[: found.end()] + OWN + text[found.end() :]
-        return text
+        return renamed_in(definition, names, places | {"this", "self", "cls"})
 
     def _modules(self, student: Code, taken: Sequence[Definition]) -> Files:
         """The student's files that the model lacks, and that their function leads to."""
-        known = set() if self.syntax.prototype else set(map(_stem, self.model.texts))
+        known = set() if self.syntax.prototype else set(map(stem, self.model.texts))
         others = {
-            path: text for path, text in student.texts.items() if known and _stem(path) not in known
+            path: text for path, text in student.texts.items() if known and stem(path) not in known
         }
         others.pop(taken[0].file, None)
         words, files = {word for it in taken for word in it.words}, {}
-        while named := [path for path in others if _stem(path) in words]:
+        while named := [path for path in others if stem(path) in words]:
             for path in named:
                 files[path] = (text := others.pop(path)).encode()
                 words.update(NAME.findall(text))

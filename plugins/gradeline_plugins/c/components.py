@@ -91,12 +91,16 @@ def _definitions(path: str, text: Text, item: Item, offset: int) -> Iterator[Def
         yield define(kind="class", name=name)
     for constants in re.findall(r"\benum\b[\w\s]*\{([^}]*)\}", code):
         yield from (define(kind="class", name=_declared(it)) for it in split_list(constants))
-    for declarator in split_list(outside):
+    declarators = split_list(outside)
+    for declarator in declarators:
         name = _declared(declarator)
         if "typedef" in outside.split():
             yield define(kind="class", name=name)
         elif name and name not in _TYPE_NAMES.findall(code):
-            kind = _type(declarator.partition("=")[0], name)
+            # The type stands before the first of the names that are declared together.
+            first = _type(declarators[0].partition("=")[0], _declared(declarators[0]))
+            base = "" if declarator is declarators[0] else re.split(r"\W", first)[0]
+            kind = base + _type(declarator.partition("=")[0], name)
             value = "".join(text.written[start:end].partition("=")[2].split()) * is_constant
             yield define(kind="value", name=name, signature=kind + value)
 

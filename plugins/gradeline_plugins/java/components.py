@@ -49,7 +49,13 @@ def _definition(path: str, text: str, masked_text: str, member: Member) -> Defin
         case "field":
             is_constant = {"static", "final"} <= set(code.split())
             value = written.partition("=")[2] * is_constant
-            signature = "".join((bare.partition("=")[0].rstrip("; ") + value).split())
+            # The type stands before the first of the names that are declared together.
+            kind = re.sub(
+                rf"{NAME}([\s\[\]]*)$",
+                r"\1",
+                "".join(split_list(re.split("[=;]", bare)[0], "<>")[:1]),
+            )
+            signature = "".join((kind + value).split())
             return define(kind="value", name=member.name, signature=signature)
     name = member.owners[-1] if member.name == "<init>" else member.name
     before, _, after = bare.partition("(")

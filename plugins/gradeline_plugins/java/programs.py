@@ -6,11 +6,21 @@ import zipfile
 from collections.abc import Iterator
 from pathlib import PurePosixPath
 
-from gradeline_sdk import MEMORY_MB, WORK, Command, Context, Program, Project, declared_toolchain
+from gradeline_sdk import (
+    MEMORY_MB,
+    WORK,
+    Command,
+    Context,
+    Program,
+    Project,
+    Variant,
+    declared_toolchain,
+)
 
 from . import jvm
 from .build import JavaBuild, model_code_names
 from .junit import resource_folders
+from .relining import relined
 from .text import stem, top_level
 
 JAR = ".program.jar"
@@ -30,7 +40,7 @@ def programs(context: Context, project: Project, build: JavaBuild) -> Iterator[P
     entries = [f"{WORK}/{JAR}", f"{jvm.HARNESS}/api.jar", *(f"{jvm.LIBRARIES}/{it}" for it in jars)]
     class_path = ":".join([*entries, *(f"{WORK}/{folder}" for folder in folders)])
     runner = Command(argv=RUNNER, mounts=mounts, toolchain=declared_toolchain(jvm.HERE))
-    files = {JAR: _jar(build)}
+    files = {JAR: _jar(build, context.find(Variant))}
     for name in mains[:MOST_PROGRAMS]:
         file, dotted = build.classes[name].file, name.replace("$", ".")
         yield Program(
@@ -80,11 +90,14 @@ def _mains(context: Context, build: JavaBuild) -> list[str]:
     return sorted(declaring | heirs, key=unlikeliness)
 
 
-def _jar(build: JavaBuild) -> bytes:
+def _jar(build: JavaBuild, variant: Variant | None) -> bytes:
     """One file, as the working folder is filled again for each run."""
     jar = io.BytesIO()
     with zipfile.ZipFile(jar, "w") as writer:
         for name, facts in build.classes.items():
             entry = zipfile.ZipInfo(f"{name.replace('.', '/')}.class")
-            writer.writestr(entry, base64.b64decode(facts.code))
+            code = base64.b64decode(facts.code)
+            if variant and facts.file in variant.lines:
+                code = relined(code, variant.lines[facts.file])
+            writer.writestr(entry, code)
     return jar.getvalue()

@@ -1,0 +1,5 @@
+if (value < low) {
+    value = low;
+} else if (value > high) {
+    value = high;
+}

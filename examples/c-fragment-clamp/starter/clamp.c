@@ -1,0 +1,1 @@
+// Keep value between low and high.

@@ -1,0 +1,7 @@
+#include "sort.h"
+
+void merge(int *values, int middle, int count) {
+}
+
+void mergesort(int *values, int count) {
+}

@@ -1,0 +1,3 @@
+static int vowels(String word) {
+    return 0;
+}
