@@ -19,6 +19,7 @@ from gradeline_server.assignments.services import add_assignment, add_version
 from gradeline_server.database import utc_now
 from gradeline_server.grades.scheme import Category, Letter, Placement, Scheme, save_scheme
 from gradeline_server.settings import Settings
+from sqlalchemy import text
 
 from .course import Generator
 from .results import folder
@@ -75,6 +76,8 @@ def generate(world: Any, options: argparse.Namespace) -> dict[str, Any]:
             ),
         )
         save_scheme(session, course_id, scheme)
+        if options.database_url.startswith("postgres"):
+            session.execute(text("ANALYZE"))  # As it would have by itself, over a term.
     return arguments
 
 

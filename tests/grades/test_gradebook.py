@@ -19,6 +19,7 @@ from gradeline_server.grades.changes import stamp_of
 from gradeline_server.grades.copying import copy_to_course
 from gradeline_server.grades.scheme import scheme_of
 from gradeline_server.marking.models import MarkingSettings
+from gradeline_server.submissions.models import TeamMember
 from openpyxl import load_workbook
 from sqlalchemy import delete
 
@@ -129,6 +130,7 @@ def test_settings_shape_the_book_its_exports_and_a_copy(world):
     assert (len(reply["items"]), reply["items"][0]["total_percent"]) == (1, 0)
 
     del form["shows_totals"]
+    form |= {"categories-0-weight": "", "categories-0-drops": ""}
     instructor.submit(f"{book}/settings", form)
     assert "Total" not in world.browser("student").read(f"{world.course_url}/grades")
 
@@ -215,3 +217,25 @@ def test_each_bar_of_the_dashboard_leads_to_its_submissions(world, monkeypatch):
     monkeypatch.setattr(handlers, "RESULTS_PER_JOB", 3)
     work(world, kinds=[handlers.FACTS])
     assert ta.read(url) == text_of(page)
+
+
+@on_sqlite
+def test_one_member_is_adjusted_and_an_override_needs_no_marks(world):
+    publish(world)
+    submission = world.hand_in("student", scored(70))
+    with world.database.write() as session:
+        own = {"assignment_id": world.assignment.id, "team_id": submission.team_id}
+        session.add(TeamMember(**own, user_id=world.users["classmate"].id))
+    rule(world, "adjustment", "-10", name="classmate")
+    assert [grade_of(world, it, staff=True).score for it in ("student", "classmate")] == [70, 60]
+    instructor = world.browser("instructor")
+    names = archive(instructor, f"{world.assignment_url}/submissions.zip").namelist()
+    assert names == ["index.csv", "classmate+student/Meter.java"]
+
+    publish(world, points=80, manual=20)
+    world.hand_in("student", scored(75, points=80, manual=20))
+    release = f"{world.assignment_url}/grade/{world.users['student'].id}/release"
+    assert "Not released: first finish" in text_of(instructor.submit(release))
+    rule(world, "override", "50")
+    instructor.submit(release)
+    assert [grade_of(world, it).score for it in ("student", "classmate")] == [50, 75]
