@@ -9,6 +9,31 @@ down_revision = "0001"
 
 def upgrade() -> None:
     op.create_table(
+        "lti_platforms",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("title", sa.String(length=100), nullable=False),
+        sa.Column("issuer", sa.String(length=255), nullable=False),
+        sa.Column("client_id", sa.String(length=255), nullable=False),
+        sa.Column("login_url", sa.Text(), nullable=False),
+        sa.Column("token_url", sa.Text(), nullable=False),
+        sa.Column("key_set_url", sa.Text(), nullable=False),
+        sa.Column("audience", sa.Text(), nullable=False),
+        sa.Column("is_on", sa.Boolean(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_lti_platforms")),
+        sa.UniqueConstraint("issuer", "client_id", name=op.f("uq_lti_platforms_issuer_client_id")),
+        sqlite_autoincrement=True,
+    )
+    op.create_table(
+        "lti_tickets",
+        sa.Column("secret_hash", sa.String(length=64), nullable=False),
+        sa.Column("facts", sa.JSON(), nullable=False),
+        sa.Column("expires_at", sa.DateTime(timezone=True), nullable=False),
+        sa.PrimaryKeyConstraint("secret_hash", name=op.f("pk_lti_tickets")),
+    )
+    with op.batch_alter_table("lti_tickets", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_lti_tickets_expires_at"), ["expires_at"], unique=False)
+
+    op.create_table(
         "accommodations",
         sa.Column("course_id", sa.Integer(), nullable=False),
         sa.Column("user_id", sa.Integer(), nullable=False),
@@ -30,6 +55,51 @@ def upgrade() -> None:
             ["course_id"], ["courses.id"], name=op.f("fk_grade_schemes_course_id")
         ),
         sa.PrimaryKeyConstraint("course_id", name=op.f("pk_grade_schemes")),
+    )
+    op.create_table(
+        "lti_contexts",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("platform_id", sa.Integer(), nullable=False),
+        sa.Column("deployment_id", sa.String(length=255), nullable=False),
+        sa.Column("lms_id", sa.String(length=255), nullable=False),
+        sa.Column("course_id", sa.Integer(), nullable=False),
+        sa.Column("title", sa.String(length=200), nullable=False),
+        sa.Column("roster_url", sa.Text(), nullable=False),
+        sa.Column("columns_url", sa.Text(), nullable=False),
+        sa.Column("sync_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("synced_at", sa.DateTime(timezone=True), nullable=True),
+        sa.Column("sync_error", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["course_id"], ["courses.id"], name=op.f("fk_lti_contexts_course_id")
+        ),
+        sa.ForeignKeyConstraint(
+            ["platform_id"], ["lti_platforms.id"], name=op.f("fk_lti_contexts_platform_id")
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_lti_contexts")),
+        sa.UniqueConstraint(
+            "platform_id",
+            "deployment_id",
+            "lms_id",
+            name=op.f("uq_lti_contexts_platform_id_deployment_id_lms_id"),
+        ),
+        sqlite_autoincrement=True,
+    )
+    with op.batch_alter_table("lti_contexts", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_lti_contexts_course_id"), ["course_id"], unique=False)
+
+    op.create_table(
+        "lti_people",
+        sa.Column("platform_id", sa.Integer(), nullable=False),
+        sa.Column("subject", sa.String(length=255), nullable=False),
+        sa.Column("user_id", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["platform_id"], ["lti_platforms.id"], name=op.f("fk_lti_people_platform_id")
+        ),
+        sa.ForeignKeyConstraint(["user_id"], ["users.id"], name=op.f("fk_lti_people_user_id")),
+        sa.PrimaryKeyConstraint("platform_id", "subject", name=op.f("pk_lti_people")),
+        sa.UniqueConstraint(
+            "user_id", "platform_id", name=op.f("uq_lti_people_user_id_platform_id")
+        ),
     )
     op.create_table(
         "allotments",
@@ -203,6 +273,49 @@ def upgrade() -> None:
         )
 
     op.create_table(
+        "lti_columns",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("context_id", sa.Integer(), nullable=False),
+        sa.Column("assignment_id", sa.Integer(), nullable=False),
+        sa.Column("url", sa.Text(), nullable=False),
+        sa.Column("stamp", sa.Text(), nullable=False),
+        sa.Column("leased_until", sa.DateTime(timezone=True), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["assignment_id"], ["assignments.id"], name=op.f("fk_lti_columns_assignment_id")
+        ),
+        sa.ForeignKeyConstraint(
+            ["context_id"], ["lti_contexts.id"], name=op.f("fk_lti_columns_context_id")
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_lti_columns")),
+        sqlite_autoincrement=True,
+    )
+    with op.batch_alter_table("lti_columns", schema=None) as batch_op:
+        batch_op.create_index(
+            batch_op.f("ix_lti_columns_assignment_id"), ["assignment_id"], unique=False
+        )
+        batch_op.create_index(batch_op.f("ix_lti_columns_context_id"), ["context_id"], unique=False)
+
+    op.create_table(
+        "lti_enrolments",
+        sa.Column("context_id", sa.Integer(), nullable=False),
+        sa.Column("subject", sa.String(length=255), nullable=False),
+        sa.Column(
+            "role",
+            sa.Enum("STUDENT", "TA", "INSTRUCTOR", name="role", native_enum=False, length=20),
+            nullable=False,
+        ),
+        sa.Column("name", sa.String(length=200), nullable=False),
+        sa.Column("address", sa.String(length=254), nullable=False),
+        sa.Column("lookalike_id", sa.Integer(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["context_id"], ["lti_contexts.id"], name=op.f("fk_lti_enrolments_context_id")
+        ),
+        sa.ForeignKeyConstraint(
+            ["lookalike_id"], ["users.id"], name=op.f("fk_lti_enrolments_lookalike_id")
+        ),
+        sa.PrimaryKeyConstraint("context_id", "subject", name=op.f("pk_lti_enrolments")),
+    )
+    op.create_table(
         "marking_settings",
         sa.Column("assignment_id", sa.Integer(), nullable=False),
         sa.Column("blind", sa.Boolean(), nullable=False),
@@ -368,6 +481,28 @@ def upgrade() -> None:
         ),
         sa.PrimaryKeyConstraint("assignment_id", name=op.f("pk_team_rules")),
     )
+    op.create_table(
+        "lti_scores",
+        sa.Column("column_id", sa.Integer(), nullable=False),
+        sa.Column("subject", sa.String(length=255), nullable=False),
+        sa.Column("user_id", sa.Integer(), nullable=False),
+        sa.Column("points", sa.Double(), nullable=True),
+        sa.Column("max_points", sa.Double(), nullable=True),
+        sa.Column("next_try_at", sa.DateTime(timezone=True), nullable=True),
+        sa.Column("tries", sa.Integer(), nullable=False),
+        sa.Column("tried_at", sa.DateTime(timezone=True), nullable=True),
+        sa.Column("error", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["column_id"], ["lti_columns.id"], name=op.f("fk_lti_scores_column_id")
+        ),
+        sa.ForeignKeyConstraint(["user_id"], ["users.id"], name=op.f("fk_lti_scores_user_id")),
+        sa.PrimaryKeyConstraint("column_id", "subject", name=op.f("pk_lti_scores")),
+    )
+    with op.batch_alter_table("lti_scores", schema=None) as batch_op:
+        batch_op.create_index(
+            batch_op.f("ix_lti_scores_next_try_at"), ["next_try_at"], unique=False
+        )
+
     op.create_table(
         "regrades",
         sa.Column("id", sa.Integer(), nullable=False),
@@ -728,6 +863,9 @@ def upgrade() -> None:
         batch_op.create_index(batch_op.f("ix_marks_item_id"), ["item_id"], unique=False)
         batch_op.create_index(batch_op.f("ix_marks_submission_id"), ["submission_id"], unique=False)
 
+    with op.batch_alter_table("api_tokens", schema=None) as batch_op:
+        batch_op.add_column(sa.Column("course_limit", sa.JSON(none_as_null=True), nullable=True))
+
     with op.batch_alter_table("assignments", schema=None) as batch_op:
         batch_op.add_column(sa.Column("opens_at", sa.DateTime(timezone=True), nullable=True))
         batch_op.add_column(sa.Column("closes_at", sa.DateTime(timezone=True), nullable=True))
@@ -737,6 +875,30 @@ def upgrade() -> None:
         batch_op.add_column(
             sa.Column("late_days", sa.Integer(), server_default="0", nullable=False)
         )
+
+    with op.batch_alter_table("links", schema=None) as batch_op:
+        batch_op.add_column(sa.Column("course_id", sa.Integer(), nullable=True))
+        batch_op.create_foreign_key(
+            batch_op.f("fk_links_course_id"), "courses", ["course_id"], ["id"]
+        )
+
+    with op.batch_alter_table("members", schema=None) as batch_op:
+        batch_op.add_column(
+            sa.Column("is_held", sa.Boolean(), server_default=sa.false(), nullable=False)
+        )
+        batch_op.add_column(sa.Column("held_address", sa.String(length=254), nullable=True))
+
+    with op.batch_alter_table("roster_accounts", schema=None) as batch_op:
+        batch_op.add_column(sa.Column("maker_id", sa.Integer(), nullable=True))
+        batch_op.add_column(
+            sa.Column("is_proven", sa.Boolean(), server_default=sa.false(), nullable=False)
+        )
+        batch_op.create_foreign_key(
+            batch_op.f("fk_roster_accounts_maker_id"), "users", ["maker_id"], ["id"]
+        )
+
+    with op.batch_alter_table("sign_ins", schema=None) as batch_op:
+        batch_op.add_column(sa.Column("course_limit", sa.JSON(none_as_null=True), nullable=True))
 
     with op.batch_alter_table("submissions", schema=None) as batch_op:
         batch_op.add_column(
@@ -751,4 +913,9 @@ def upgrade() -> None:
         )
         batch_op.create_foreign_key(
             batch_op.f("fk_submissions_entered_by_id"), "users", ["entered_by_id"], ["id"]
+        )
+
+    with op.batch_alter_table("users", schema=None) as batch_op:
+        batch_op.add_column(
+            sa.Column("is_suspended", sa.Boolean(), server_default=sa.false(), nullable=False)
         )
