@@ -3,7 +3,7 @@
 from datetime import datetime
 from enum import StrEnum
 
-from sqlalchemy import ForeignKey, Index, String
+from sqlalchemy import JSON, ForeignKey, Index, String, false
 from sqlalchemy.orm import Mapped, mapped_column
 
 from ..database import Base
@@ -24,6 +24,7 @@ class User(Base):
     email_is_verified: Mapped[bool] = mapped_column(default=False)
     must_change_password: Mapped[bool] = mapped_column(default=False)
     has_signed_in: Mapped[bool] = mapped_column(default=False)
+    is_suspended: Mapped[bool] = mapped_column(default=False, server_default=false())
 
     @property
     def is_unclaimed(self) -> bool:
@@ -36,6 +37,7 @@ class Purpose(StrEnum):
     RESET = "reset"
     ADDRESS = "address"
     REGISTRATION = "registration"
+    MEMBERSHIP = "membership"
 
 
 class Link(Base):
@@ -48,6 +50,8 @@ class Link(Base):
     user_id: Mapped[int | None] = mapped_column(ForeignKey("users.id"), index=True)
     address: Mapped[str | None] = mapped_column(String(254))
     """Where it was mailed. None if staff handed it out."""
+    course_id: Mapped[int | None] = mapped_column(ForeignKey("courses.id"))
+    """Whose held membership it opens."""
     expires_at: Mapped[datetime] = mapped_column(index=True)
 
 
@@ -59,6 +63,8 @@ class SignIn(Base):
     secret_hash: Mapped[str] = mapped_column(String(64), primary_key=True)
     user_id: Mapped[int] = mapped_column(ForeignKey("users.id"), index=True)
     expires_at: Mapped[datetime] = mapped_column(index=True)
+    course_limit: Mapped[list[int] | None] = mapped_column(JSON(none_as_null=True))
+    """The only courses that it opens, if it came from an LMS."""
 
 
 class ApiToken(Base):
@@ -69,6 +75,8 @@ class ApiToken(Base):
     user_id: Mapped[int] = mapped_column(ForeignKey("users.id"), index=True)
     label: Mapped[str] = mapped_column(String(100))
     created_at: Mapped[datetime]
+    course_limit: Mapped[list[int] | None] = mapped_column(JSON(none_as_null=True))
+    """That of the sign-in which made it."""
 
 
 class SignInFailure(Base):

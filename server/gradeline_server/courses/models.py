@@ -3,7 +3,7 @@
 from datetime import datetime
 from enum import StrEnum
 
-from sqlalchemy import Enum, ForeignKey, String, UniqueConstraint
+from sqlalchemy import Enum, ForeignKey, String, UniqueConstraint, false
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from ..accounts.models import User
@@ -64,6 +64,10 @@ class Member(Base):
     role: Mapped[Role] = mapped_column(Enum(Role, native_enum=False, length=20))
     student_id: Mapped[str | None] = mapped_column(String(100))
     """The institution's, as the course's roster gave it."""
+    is_held: Mapped[bool] = mapped_column(default=False, server_default=false())
+    """It gives no rights yet, as the account may not be the person's whom staff meant."""
+    held_address: Mapped[str | None] = mapped_column(String(254))
+    """The address that the roster gave for that person."""
 
     course: Mapped[Course] = relationship(lazy="raise")
     user: Mapped[User] = relationship(lazy="raise")

@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from sqlalchemy import ForeignKey, Text
+from sqlalchemy import ForeignKey, Text, false
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from ..courses.models import Course
@@ -29,3 +29,6 @@ class RosterAccount(Base):
 
     user_id: Mapped[int] = mapped_column(ForeignKey("users.id"), primary_key=True)
     course_id: Mapped[int] = mapped_column(ForeignKey("courses.id"), index=True)
+    maker_id: Mapped[int | None] = mapped_column(ForeignKey("users.id"))
+    is_proven: Mapped[bool] = mapped_column(default=False, server_default=false())
+    """The school's sign-in, or an administrator, has said that the username is its holder's."""
