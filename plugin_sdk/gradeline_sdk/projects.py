@@ -25,13 +25,14 @@ def from_project(
 ) -> Imported:
     """The project's tests become reference tests, which alone make the score.
 
-    Its code might be a finished answer, so none of it is handed to students unasked.
+    Its code may be a finished answer, which students must not get, or only a start, which would
+    make a faulty model. So it waits in a folder that has no part in grading.
     """
     files = {f"reference/{path}": content for path, content in tests.items()} | {**extra}
     model = {path[at.end() :]: path for path in code if (at := _MODEL.match(path))}
     rest = [path for path in code if path not in model.values()]
     files |= {f"solution/{name}": project[path] for name, path in model.items()}
-    files |= {f"{'starter' if model else 'solution'}/{path}": project[path] for path in rest}
+    files |= {f"{'starter' if model else 'unsorted'}/{path}": project[path] for path in rest}
     data = [
         path
         for path in project
@@ -46,8 +47,8 @@ def from_project(
         remarks.append("It has no code. Put a model answer in solution/, to fix the list of tests.")
     elif not model:
         remarks.append(
-            "Its code is in solution/, which students don't see. If it is what they start from, "
-            "move it to starter/, and put a finished answer in solution/."
+            "Its code is in unsorted/, which is not used. Rename that to solution/ if it is a "
+            "finished answer, or to starter/ if students start from it."
         )
     if data:
         remarks.append(f"Students' code can read data/, which has {', '.join(data[:10])}.")
@@ -57,7 +58,7 @@ def from_project(
             "unless the step's `weights` say otherwise."
         )
     remarks.append(
-        'Students see only hints of the tests. If they have them anyway, set `visibility = "visible"`.'
+        'Students see only hints. If they have the tests anyway, set `visibility = "visible"`.'
     )
     steps = [{"use": f"{prefix}.compile", **compile_options}, {"use": f"{prefix}.reference-tests"}]
     return Imported(settings={"points": 100, "steps": steps}, files=files, remarks=remarks)

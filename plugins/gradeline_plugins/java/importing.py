@@ -53,7 +53,7 @@ def _convert(foreign: Foreign) -> Imported:
     if known := [each for each in wanted if COORDINATES.fullmatch(each)]:
         jars[f"lib/{LISTED}"] = "".join(f"{each}\n" for each in known).encode()
     remarks = [
-        f"The library {each} has no plain version. Add it to lib/{LISTED} as group:artifact:version."
+        f"The library {each} has no plain version. Add group:artifact:version to lib/{LISTED}."
         for each in wanted
         if each not in known
     ]
