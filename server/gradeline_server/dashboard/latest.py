@@ -61,7 +61,9 @@ def latest_of(session: Session, assignment: Assignment) -> list[Latest]:
         .order_by(_OTHER.number.desc())
         .limit(1)
     )
-    ids = select(newest.scalar_subquery()).where(Team.id.in_(team_ids(assignment)))
+    # Read apart: as one query, PostgreSQL would scan every submission on the site.
+    of_teams = select(newest.scalar_subquery()).where(Team.id.in_(team_ids(assignment)))
+    ids = list(filter(None, session.connection().scalars(of_teams).all()))
     query = (
         select(Submission.id, *(getattr(ResultFacts, name) for name in Latest._fields[1:]))
         .outerjoin(ResultFacts, ResultFacts.result_id == Submission.current_result_id)

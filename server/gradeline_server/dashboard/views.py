@@ -45,7 +45,9 @@ def show(assignment: Assignment) -> ResponseReturnValue:
         findings = tally(it.findings for it in latest).most_common(COMMONEST)
         labels = labels_of(session, [each[0] for each in (*rates[:MAX_TESTS], *errors, *findings)])
         shares = [each.share for each in latest if each.share is not None]
-        idle, stuck = not_started(assignment), stuck_ids(session, latest)
+        with_count = not_started(assignment).add_columns(func.count().over())
+        idle = session.execute(with_count.limit(PEOPLE_LISTED)).all()
+        stuck = stuck_ids(session, latest)
         stuck_listed = _load(session, stuck[:PEOPLE_LISTED])
         return render_template(
             "dashboard/show.html",
@@ -59,8 +61,8 @@ def show(assignment: Assignment) -> ResponseReturnValue:
             errors=plots.count_bars(assignment, "compile_errors", errors, labels),
             findings=plots.count_bars(assignment, "findings", findings, labels),
             times=plots.time_bars(assignment, timeline_of(session, assignment)),
-            idle=session.scalars(idle.limit(PEOPLE_LISTED)).all(),
-            idle_count=session.scalar(idle.order_by(None).with_only_columns(func.count(User.id))),
+            idle=[user for user, _ in idle],
+            idle_count=idle[0][1] if idle else 0,
             stuck=stuck_listed,
             stuck_count=len(stuck),
             stuck_after=STUCK_AFTER,
