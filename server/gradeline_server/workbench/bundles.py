@@ -1,6 +1,10 @@
 """CodeMirror and xterm.js, which the server installs into its cache from `libraries/`."""
 
 import logging
+import os
+import signal
+import subprocess
+import sys
 import threading
 import time
 from collections.abc import Callable
@@ -23,13 +27,16 @@ def installed_file(asset: str) -> bytes | None:
 
 def keep_trying_to_install(server_answers: threading.Event) -> None:
     server_answers.wait()
-    while True:
-        try:
-            LIBRARIES.install(log.info)
-            return
-        except (GraderError, OSError) as error:
-            log.warning("The editor is a plain text area until its libraries install. %s", error)
-        time.sleep(RETRY_SECONDS)
+    while not LIBRARIES.installed():
+        log.info("Installing the editor's libraries (only this once)")
+        argv, pipe = [sys.executable, "-P", "-m", __name__], subprocess.PIPE
+        with subprocess.Popen(argv, stdin=pipe, stdout=pipe, start_new_session=True) as installer:
+            assert installer.stdout is not None
+            cause = installer.stdout.read().decode(errors="replace").strip()
+            installer.wait()
+        if not LIBRARIES.installed():
+            log.warning("The editor is a plain text area until its libraries install. %s", cause)
+            time.sleep(RETRY_SECONDS)
 
 
 def libraries_check(progress: Callable[[str], None]) -> Check:
@@ -40,3 +47,14 @@ def libraries_check(progress: Callable[[str], None]) -> Check:
         detail = "They could not be installed, so the editor is a plain text area."
         return Check(name, False, detail, str(error))
     return Check(name, True, f"Installed in {folder}.")
+
+
+def _end_with_the_server() -> None:
+    """Its end closes our input, however it comes. npm is in our group, and so ends too."""
+    os.read(0, 1)
+    os.killpg(os.getpid(), signal.SIGKILL)
+
+
+if __name__ == "__main__":
+    threading.Thread(target=_end_with_the_server, daemon=True).start()
+    print(libraries_check(log.debug).fix)
