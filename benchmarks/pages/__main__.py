@@ -13,6 +13,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from gradeline_server import blobs
 from gradeline_server.app import create_app
 from gradeline_server.assignments.models import Assignment
 from gradeline_server.assignments.services import add_assignment, add_version
@@ -50,11 +51,16 @@ def generate(world: Any, options: argparse.Namespace) -> dict[str, Any]:
     arguments: dict[str, Any] = {}
     for feature in walk.FEATURES:
         arguments |= getattr(feature, "arguments", lambda world: {})(world)
-    add_version(database, world.assignment.id, folder("Meter"), actor_id=None)
+    with database.read() as session:
+        version = session.get_one(Assignment, world.assignment.id).current_version
+        files = blobs.get_files(session, version.files_digest)
+    add_version(database, world.assignment.id, folder("Meter", files), actor_id=None)
     ids: list[int] = []
     for weeks_ago in range(options.assignments - 1, 0, -1):
         title, due_at = f"Exercise {len(ids) + 1}", utc_now() - timedelta(weeks=weeks_ago)
-        ids.append(add_assignment(database, course_id, folder(title), due_at, actor_id=None).id)
+        ids.append(
+            add_assignment(database, course_id, folder(title, files), due_at, actor_id=None).id
+        )
     ids.append(world.assignment.id)
     with database.write() as session:
         generator = Generator(session, course_id, world.users["ta"].id)

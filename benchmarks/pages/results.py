@@ -3,7 +3,7 @@
 import random
 
 from gradeline_pipeline import read_assignment
-from gradeline_sdk import Factor, Finding, Result, Source, StepResult, TestResult, Verdict
+from gradeline_sdk import Factor, Files, Finding, Result, Source, StepResult, TestResult, Verdict
 from gradeline_server.assignments.folders import Folder
 
 POINTS, MANUAL_POINTS, TESTS, VARIANTS = 80, 20, 20, 60
@@ -23,16 +23,10 @@ use = "java.reference-tests"
 """
 
 
-def folder(title: str) -> Folder:
+def folder(title: str, files: Files) -> Folder:
+    """These files, with settings that fit the results."""
     settings = SETTINGS.format(title=title, points=POINTS, manual_points=MANUAL_POINTS)
-    return read_assignment(
-        {
-            "assignment.toml": settings.encode(),
-            "statement.md": b"Write a **meter**.",
-            "starter/Meter.java": b"class Meter {}",
-            "reference/MeterTest.java": b"class MeterTest {}",
-        }
-    )
+    return read_assignment({**files, "assignment.toml": settings.encode()})
 
 
 def results(chance: random.Random) -> list[Result]:
