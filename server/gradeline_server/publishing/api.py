@@ -57,27 +57,14 @@ def put_assignment(course: Course, assignment_name: str, fields: PublishingField
         named = session.get(AssignmentName, (course.id, name))
         existing = session.get_one(Assignment, named.assignment_id) if named else None
     if existing:
-        return put_files(existing, fields)
+        return _update(existing, fields.all_settings)
     return Published(id=_create(course, fields.all_settings, name).id, version=1, new_version=True)
 
 
 @routes.upload("/api/assignments/<id:assignment>/files", INSTRUCTORS, "PUT")
 def put_files(assignment: Assignment, fields: PublishingFields) -> Published:
     """Makes a zipped folder the current version, unless it is that already. It regrades nothing."""
-    database, actor_id, settings = site().database, visit().user.id, fields.all_settings
-    folder = uploaded_folder(
-        database, assignment.course_id, uploads(), assignment.current_version, actor_id=actor_id
-    )
-    is_new = services.add_version(
-        database,
-        assignment.id,
-        folder,
-        actor_id=actor_id,
-        first=lambda session: apply(session, assignment.id, settings, actor_id=actor_id),
-    )
-    with reading() as session:
-        number = session.get_one(Assignment, assignment.id).current_version.number
-    return Published(id=assignment.id, version=number, new_version=is_new)
+    return _update(assignment, fields.all_settings)
 
 
 @routes.read("/api/assignments/<id:assignment>/settings", STAFF)
@@ -101,12 +88,29 @@ def _create(course: Course, settings: Settings, name: str = "") -> Assignment:
 
     def configure(session: Session, assignment: Assignment) -> None:
         apply(session, assignment.id, settings, actor_id=actor_id)
-        if name and session.get(AssignmentName, (course.id, name)):
-            raise Refusal(f"Another request has just published {name}. Send this one again.")
         if name:
+            if session.get(AssignmentName, (course.id, name)):
+                raise Refusal(f"Another request has just published {name}. Send this one again.")
             session.add(AssignmentName(course_id=course.id, name=name, assignment_id=assignment.id))
 
     folder = uploaded_folder(site().database, course.id, uploads(), actor_id=actor_id)
     return services.add_assignment(
         site().database, course.id, folder, actor_id=actor_id, then=configure
     )
+
+
+def _update(assignment: Assignment, settings: Settings) -> Published:
+    database, actor_id = site().database, visit().user.id
+    folder = uploaded_folder(
+        database, assignment.course_id, uploads(), assignment.current_version, actor_id=actor_id
+    )
+    is_new = services.add_version(
+        database,
+        assignment.id,
+        folder,
+        actor_id=actor_id,
+        first=lambda session: apply(session, assignment.id, settings, actor_id=actor_id),
+    )
+    with reading() as session:
+        number = session.get_one(Assignment, assignment.id).current_version.number
+    return Published(id=assignment.id, version=number, new_version=is_new)

@@ -60,7 +60,14 @@ def apply(session: Session, assignment_id: int, given: Settings, *, actor_id: in
         times = Terms(new.opens_at, new.due_at, new.closes_at)
         set_terms(session, assignment_id, times, new.policy or Policy(), actor_id=actor_id)
     exam = new.exam or ExamSettings()
-    ranges = read_ranges("\n".join(exam.address_ranges))
-    set_exam(session, assignment, **dict(exam) | {"address_ranges": ranges}, actor_id=actor_id)
+    set_exam(
+        session,
+        assignment,
+        address_ranges=read_ranges("\n".join(exam.address_ranges)),
+        time_limit_minutes=exam.time_limit_minutes,
+        editor_only=exam.editor_only,
+        no_paste=exam.no_paste,
+        actor_id=actor_id,
+    )
     formed_by, size = (new.teams.formed_by, new.teams.max_size) if new.teams else (None, 1)
     set_rule(session, assignment, formed_by, size, actor_id=actor_id)

@@ -111,7 +111,7 @@ def _by_label(
     rows: list[Row], label_at: int, columns: Sequence[int], people: People
 ) -> list[list[int]]:
     """A student without a label is left as they are."""
-    teams = defaultdict(list)
+    teams: dict[str, list[int]] = defaultdict(list)
     for line, cells in rows:
         label = _key("".join(_cells_at(cells, [label_at])))
         names = [each for each in _cells_at(cells, columns) if each]

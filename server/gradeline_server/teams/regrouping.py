@@ -14,7 +14,7 @@ from ..audit.services import record_all
 from ..refusal import Refusal
 from ..submissions.models import Submission, Team, TeamMember
 from . import work
-from .models import SoloSubmission, TeamInvitation, TeamRule
+from .models import TeamInvitation, TeamRule
 from .plans import NewTeam, plan
 from .rosters import student_ids
 
@@ -96,18 +96,18 @@ def regroup(
             f"{leavers[0].name} would leave a team that has submitted. Say whether those who leave "
             "keep copies of its submissions."
         )
-    rows = [
-        session.get_one(Team, max(heirs, key=lambda id: len(change.old_teams[id])))
-        if (heirs := change.with_work.intersection(team.inherits))
-        else Team(assignment_id=assignment.id)
-        for team in change.teams
-    ]
-    session.add_all(rows)
+    teams, new = {}, []
+    for team in change.teams:
+        if heirs := change.with_work.intersection(team.inherits):
+            teams[max(heirs, key=lambda id: len(change.old_teams[id]))] = team
+        else:
+            new.append((Team(assignment_id=assignment.id), team))
+    session.add_all(row for row, _ in new)
     session.flush()
-    teams = {row.id: team for row, team in zip(rows, change.teams, strict=True)}
+    teams |= {row.id: team for row, team in new}
     _place(session, assignment, change, teams)
     if change.with_work:
-        _move_work(session, change, teams, bool(leavers_keep_work))
+        work.follow(session, teams, change.old_teams, leavers_keep_work=bool(leavers_keep_work))
     title = assignment.current_version.title
     texts = [f"{title}: {_describe(change, team, leavers_keep_work)}." for team in change.teams]
     record_all(session, "grade", texts, actor_id=actor_id, course_id=assignment.course_id)
@@ -137,47 +137,6 @@ def _place(
     session.execute(invitations.where(TeamInvitation.sender_id.in_(moved)))
     teamed = [each for team in teams.values() if len(team.user_ids) > 1 for each in team.user_ids]
     session.execute(invitations.where(TeamInvitation.invited_id.in_(teamed)))
-
-
-def _move_work(
-    session: Session, change: Regrouping, teams: dict[int, NewTeam], leavers_keep_work: bool
-) -> None:
-    touched = change.with_work.intersection(
-        chain.from_iterable(team.inherits for team in teams.values())
-    )
-    submissions = defaultdict(list)
-    of_touched = select(Submission).where(Submission.team_id.in_(touched))
-    for each in session.scalars(of_touched.order_by(Submission.id)):
-        submissions[each.team_id].append(each)
-    solos = select(SoloSubmission).join(Submission).where(Submission.team_id.in_(touched))
-    owners = {each.submission_id: each for each in session.scalars(solos)}
-    for old_id in touched:
-        if len(change.old_teams[old_id]) == 1:
-            for each in submissions[old_id]:
-                solo = SoloSubmission(submission_id=each.id, user_id=change.old_teams[old_id][0])
-                owners[each.id] = session.merge(solo)
-
-    taken: dict[int, int] = {}
-    if not leavers_keep_work:
-        for team_id, team in teams.items():
-            for each in chain.from_iterable(submissions[old_id] for old_id in team.leaves):
-                if each.id in owners and owners[each.id].user_id in team.user_ids:
-                    taken[each.id] = team_id
-    with_work = []
-    for team_id, team in teams.items():
-        inherited, shared, left = (
-            [each for old_id in old_ids for each in submissions[old_id]]
-            for old_ids in (team.inherits, team.shares, team.leaves)
-        )
-        moved = [each for each in inherited if each.id not in taken]
-        moved += [each for each in left if taken.get(each.id) == team_id]
-        copied = [each for each in shared if each.id not in taken]
-        copied += left if leavers_keep_work else []
-        if inherited or moved or copied:
-            work.gather(session, team_id, moved, copied)
-            with_work.append(team_id)
-    for team_id in with_work:
-        work.renumber(session, team_id)
 
 
 def _describe(change: Regrouping, team: NewTeam, leavers_keep_work: bool | None) -> str:

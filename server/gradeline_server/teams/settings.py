@@ -23,9 +23,9 @@ def set_rule(
 ) -> None:
     """With `formed_by` None, everyone works alone."""
     old = session.get(TeamRule, assignment.id)
-    new = formed_by and TeamRule(
-        assignment_id=assignment.id, formed_by=formed_by, max_size=max_size
-    )
+    new = None
+    if formed_by:
+        new = TeamRule(assignment_id=assignment.id, formed_by=formed_by, max_size=max_size)
     if _terms(old) == _terms(new):
         return
     sizes = select(func.count()).select_from(TeamMember).where(enrolled(assignment))

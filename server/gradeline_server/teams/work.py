@@ -1,81 +1,174 @@
-"""Moves and copies submissions between teams. None is ever deleted."""
+"""Moves and copies submissions between teams, in a constant number of queries. None is deleted."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from datetime import datetime
+from typing import Any, NamedTuple
 
-from sqlalchemy import select, update
+from sqlalchemy import ColumnElement, delete, insert, select, update
 from sqlalchemy.orm import Session
 
 from ..dashboard.models import ResultFacts
+from ..database import Base
 from ..jobs import queue
 from ..marking.models import Mark, Sheet
-from ..rows import copy_of
-from ..submissions.models import Submission
+from ..submissions.models import StoredResult, Submission
 from ..submissions.services import GRADE
 from .models import SoloSubmission
+from .plans import NewTeam
+
+Row = dict[str, Any]
 
 
-def gather(
-    session: Session, team_id: int, moved: Sequence[Submission], copied: Sequence[Submission]
+class Sent(NamedTuple):
+    """A submission. They sort in the order of time."""
+
+    submitted_at: datetime
+    id: int
+    team_id: int
+    submitter_id: int
+    files_digest: str
+    owner_id: int | None
+    """Who had made it alone, if anyone."""
+
+
+def follow(
+    session: Session,
+    teams: Mapping[int, NewTeam],
+    old_teams: Mapping[int, Sequence[int]],
+    *,
+    leavers_keep_work: bool,
 ) -> None:
-    """Adds these to the team's submissions, each under a number that `renumber` must replace.
-
-    One that the team has already, from an earlier split, would cost a second attempt. So it stays
-    where it is.
-    """
-    own = session.scalars(select(Submission).filter_by(team_id=team_id))
-    present = set(map(_identity, own))
-    for submission, is_copied in [*((it, False) for it in moved), *((it, True) for it in copied)]:
-        if _identity(submission) in present:
-            continue
-        present.add(_identity(submission))
-        if is_copied:
-            _copy(session, submission, team_id)
-        else:
-            submission.team_id, submission.number = team_id, -submission.id
-            sheet = update(Sheet).filter_by(submission_id=submission.id)
-            session.execute(sheet.values(team_id=team_id))
-
-
-def renumber(session: Session, team_id: int) -> None:
-    """From 1, in the order of time."""
-    own = select(Submission).filter_by(team_id=team_id)
-    submissions = session.scalars(own.order_by(Submission.submitted_at, Submission.id)).all()
+    """Gives the new teams, by id, their submissions, numbered from 1 in the order of time."""
+    old_ids = [old_id for team in teams.values() for old_id in team.inherits]
+    _note_solos(session, {id: old_teams[id][0] for id in old_ids if len(old_teams[id]) == 1})
+    of_old = Submission.team_id.in_(old_ids)
+    columns = (getattr(Submission, name) for name in Sent._fields[:-1])
+    rows = select(*columns, SoloSubmission.user_id).outerjoin(SoloSubmission).where(of_old)
+    places = _places(teams, list(map(Sent._make, session.execute(rows))), leavers_keep_work)
+    moves: list[Row] = []
+    copies: list[Row] = []
+    for team_id, submissions in places.items():
+        for number, (sent, is_copy) in enumerate(sorted(submissions), 1):
+            place = {"id": sent.id, "team_id": team_id, "number": number}
+            (copies if is_copy else moves).append(place)
+    if not moves:
+        return
     # Numbers are unique at every moment, so they pass through ones that nobody has.
-    for submission in submissions:
-        submission.number = -submission.id
-    session.flush()
-    for number, submission in enumerate(submissions, 1):
-        submission.number = number
+    session.execute(update(Submission).where(of_old).values(number=-Submission.id))
+    session.execute(update(Submission), moves)
+    team_id_now = select(Submission.team_id).where(Submission.id == Sheet.submission_id)
+    sheets = update(Sheet).where(Sheet.team_id.in_(old_ids))
+    session.execute(sheets.values(team_id=team_id_now.scalar_subquery()))
+    if copies:
+        _copy(session, copies, places.keys())
 
 
-def _identity(submission: Submission) -> tuple[object, ...]:
-    return submission.submitter_id, submission.submitted_at, submission.files_digest
+def _note_solos(session: Session, owner_ids: Mapping[int, int]) -> None:
+    """`owner_ids` has the only member of each team of one."""
+    own = select(Submission.id, Submission.team_id).where(Submission.team_id.in_(owner_ids))
+    noted = SoloSubmission.submission_id.in_(own.with_only_columns(Submission.id))
+    session.execute(delete(SoloSubmission).where(noted))
+    rows = [{"submission_id": id, "user_id": owner_ids[team]} for id, team in session.execute(own)]
+    _insert(session, SoloSubmission, rows)
 
 
-def _copy(session: Session, original: Submission, team_id: int) -> None:
-    """With its result and its marks, so that it gives the same grade."""
-    copy = copy_of(original, team_id=team_id, number=0, current_result_id=None)
-    session.add(copy)
-    session.flush()
-    copy.number = -copy.id
-    if original.current_result:
-        result = copy_of(original.current_result, submission_id=copy.id)
-        session.add(result)
-        session.flush()
-        copy.current_result_id = result.id
-        if facts := session.get(ResultFacts, original.current_result_id):
-            session.add(copy_of(facts, result_id=result.id))
-    else:
-        queue.add(session, GRADE, copy.id, copy.submitter_id)
-    if solo := session.get(SoloSubmission, original.id):
-        session.add(copy_of(solo, submission_id=copy.id))
-    if sheet := session.get(Sheet, original.id):
-        is_fresh = sheet.waived_result_id == original.current_result_id
-        waived_id = copy.current_result_id if is_fresh else sheet.waived_result_id
-        session.add(
-            copy_of(sheet, submission_id=copy.id, team_id=team_id, waived_result_id=waived_id)
-        )
-        session.flush()
-        for mark in session.scalars(select(Mark).filter_by(submission_id=original.id)).all():
-            session.add(copy_of(mark, submission_id=copy.id, origin_id=mark.origin_id or mark.id))
-    session.flush()
+def _places(
+    teams: Mapping[int, NewTeam], submissions: Sequence[Sent], leavers_keep_work: bool
+) -> dict[int, list[tuple[Sent, bool]]]:
+    """What each team is to have, and whether as a copy."""
+    of_team = defaultdict(list)
+    for each in submissions:
+        of_team[each.team_id].append(each)
+    bound_for = {
+        each.id: team_id
+        for team_id, team in teams.items()
+        for old_id in team.inherits
+        for each in of_team[old_id]
+    }
+    taken = {
+        each.id: team_id
+        for team_id, team in teams.items()
+        for old_id in team.leaves
+        for each in of_team[old_id]
+        if not leavers_keep_work and each.owner_id in team.user_ids
+    }
+    bound_for |= taken
+    wanted = [(bound_for[each.id], each, False) for each in submissions]
+    wanted.sort(key=lambda it: (it[0] != it[1].team_id, it[1].id))
+    wanted += (
+        (team_id, each, True)
+        for team_id, team in teams.items()
+        for old_id in (*team.shares, *(team.leaves if leavers_keep_work else ()))
+        for each in of_team[old_id]
+        if each.id not in taken
+    )
+    places, present = defaultdict(list), set()
+    for team_id, each, is_copy in wanted:
+        # One that the team has already, from an earlier split, would cost a second attempt.
+        identity = (team_id, each.submitter_id, each.submitted_at, each.files_digest)
+        if identity not in present:
+            places[team_id].append((each, is_copy))
+        elif not is_copy:
+            places[each.team_id].append((each, False))
+        present.add(identity)
+    return places
+
+
+def _copy(session: Session, copies: Sequence[Row], team_ids: Collection[int]) -> None:
+    """With their results and marks, so that each gives the grade of its original."""
+    here = Submission.team_id.in_(team_ids)
+    ids = select(Submission.id).where(here)
+    originals = {it["id"]: it for it in _rows(session, Submission, here)}
+    _insert(session, Submission, (originals[it["id"]] | it for it in copies))
+    placed = select(Submission.team_id, Submission.number, Submission.id).where(here)
+    id_at = {(team_id, number): id for team_id, number, id in session.execute(placed)}
+    copy_ids, team_of = defaultdict(list), {}
+    for each in copies:
+        copy_id = id_at[each["team_id"], each["number"]]
+        copy_ids[each["id"]].append(copy_id)
+        team_of[copy_id] = each["team_id"]
+
+    def copied(table: Any, condition: ColumnElement[bool]) -> list[Row]:
+        rows = _rows(session, table, condition)
+        return [it | {"submission_id": id} for it in rows for id in copy_ids[it["submission_id"]]]
+
+    current = ids.with_only_columns(Submission.current_result_id)
+    results = copied(StoredResult, StoredResult.id.in_(current))
+    _insert(session, StoredResult, results)
+    stored = select(StoredResult.submission_id, StoredResult.id)
+    new_ids = dict(session.execute(stored.where(StoredResult.submission_id.in_(ids))).all())
+    old_ids = {each["submission_id"]: each["id"] for each in results}
+    if results:
+        changes = [{"id": id, "current_result_id": new_ids[id]} for id in old_ids]
+        session.execute(update(Submission), changes)
+    queue.add_bulk(session, GRADE, sorted(team_of.keys() - old_ids.keys()))
+
+    known = ResultFacts.result_id.in_(current)
+    facts = {each["result_id"]: each for each in _rows(session, ResultFacts, known)}
+    _insert(
+        session,
+        ResultFacts,
+        (facts[old] | {"result_id": new_ids[id]} for id, old in old_ids.items() if old in facts),
+    )
+    _insert(session, SoloSubmission, copied(SoloSubmission, SoloSubmission.submission_id.in_(ids)))
+    sheets = copied(Sheet, Sheet.submission_id.in_(ids))
+    for sheet in sheets:
+        id = sheet["submission_id"]
+        sheet["team_id"] = team_of[id]
+        if id in old_ids and sheet["waived_result_id"] == old_ids[id]:
+            sheet["waived_result_id"] = new_ids[id]
+    _insert(session, Sheet, sheets)
+    marks = copied(Mark, Mark.submission_id.in_(ids))
+    _insert(session, Mark, (it | {"origin_id": it["origin_id"] or it["id"]} for it in marks))
+
+
+def _rows(session: Session, table: type[Base], condition: ColumnElement[bool]) -> list[Row]:
+    found = session.execute(select(table.__table__).where(condition))
+    return [dict(each) for each in found.mappings()]
+
+
+def _insert(session: Session, table: type[Base], rows: Iterable[Row]) -> None:
+    """Each gets an `id` of its own."""
+    if new := [{name: it for name, it in row.items() if name != "id"} for row in rows]:
+        session.execute(insert(table).execution_options(render_nulls=True), new)
