@@ -1,7 +1,6 @@
 """What a sheet's marks add up to, as pure functions."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from gradeline_feedback import format_points
@@ -22,8 +21,7 @@ class Subtotal(NamedTuple):
     credited: float
 
 
-@dataclass(frozen=True, slots=True)
-class ManualTotal:
+class ManualTotal(NamedTuple):
     """What grading by hand adds to one submission's automatic score."""
 
     out_of: float = 0

@@ -120,9 +120,8 @@ def release_grades(assignment: Assignment) -> ResponseReturnValue:
             session, assignment, pile.counting, site_address=address, actor_id=actor_id
         )
     if done.released:
-        flash(
-            f"Released to {plural(done.released, 'student')}. {done.mailed or 'None'} will get a mail."
-        )
+        who = plural(done.released, "student")
+        flash(f"Released to {who}, of whom {done.mailed or 'none'} will get a mail.")
     elif not done.held_back:
         flash("There was nothing new to release.")
     if done.held_back:

@@ -5,10 +5,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from flask import get_template_attribute, url_for
-from gradeline_feedback import Comment, Reader, line_anchor, to_html
-from gradeline_sdk import Finding
-from markupsafe import Markup
+from flask import url_for
+from gradeline_feedback import Reader, line_anchor, to_html
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
@@ -17,7 +15,7 @@ from ..deadlines.counting import counted
 from ..submissions.models import Submission, TeamMember
 from ..web.access import visit
 from .arithmetic import Line, lines_of, sum_of
-from .beside import comment_actions
+from .beside import buttons_for
 from .blind import alias, is_blind, mask_of
 from .document_views import pages_html
 from .documents import document_paths, rendering_of
@@ -29,7 +27,7 @@ from .rubrics import rubric_of
 from .selection import kept_arguments
 from .sheets import marks_of
 from .totals import subtotals_of, totals_of
-from .waivers import matched, points_back
+from .waivers import points_back
 from .work import Work
 
 MAX_LISTED_FINDINGS = 200
@@ -82,28 +80,8 @@ class Desk:
         if self.mask:
             aside, old_code = self.mask.everything((aside, old_code), self.paths)
 
-        waived = set(matched(work.result, marks.values()).values())
-        positions = (
-            (step_index, index)
-            for step_index, step in enumerate(work.result.steps)
-            for index in range(len(step.findings))
-        )
-        findings = [(step, finding) for step in report.steps for finding in step.findings]
-        left = [f"{step}:{at}" for step, at in positions if (step, at) not in waived]
-        keys = {id(finding): key for (_, finding), key in zip(findings, left, strict=True)}
-        waive_button = get_template_attribute("marking/parts.html", "waive_button")
-        mark_buttons = get_template_attribute("marking/parts.html", "mark_buttons")
-        others_buttons = comment_actions(submission)
-
-        def beside(part: Comment | Finding) -> str:
-            if isinstance(part, Finding):
-                return Markup(
-                    waive_button(keys[id(part)])
-                    if part.severity != "error" or part.deduction
-                    else ""
-                )
-            return Markup(mark_buttons(part, marks[part.id], others_buttons(part)))
-
+        beside = buttons_for(work, report, marks)
+        findings = [(step, it) for step in report.steps for it in step.findings if it.deduction]
         lines = lines_of(
             total.out_of, subtotals_of(session, [submission.id]).get(submission.id, ())
         )
@@ -133,7 +111,7 @@ class Desk:
             "files": [(self.paths[it], line_anchor(self.paths[it]), it in seen) for it in sources],
             "aside": [(it, marks[it.id], code) for it, code in zip(aside, old_code, strict=True)],
             "carried": sorted({it.carried_from for it in marks.values() if it.carried_from}),
-            "findings": [(step, it) for step, it in findings if it.deduction][:MAX_LISTED_FINDINGS],
+            "findings": findings[:MAX_LISTED_FINDINGS],
             "beside": beside,
             "kept": kept_arguments(),
             "report": to_html(
@@ -165,6 +143,7 @@ def stamp_of(session: Session, submission: Submission) -> str:
         blind,
         bool(rendering and rendering.documents is not None),
         session.scalars(team.order_by(Submission.number)).all(),
-        [(it.id, it.revision) for category, items in rubric for it in (category, *items)],
+        [(group.category.id, group.category.revision) for group in rubric],
+        [(item.id, item.revision) for group in rubric for item in group.items],
     )
     return hashlib.sha256(repr(facts).encode()).hexdigest()[:16]

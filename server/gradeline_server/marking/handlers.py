@@ -40,7 +40,7 @@ class Drawing:
             files = blobs.get_files(session, submission.files_digest)
             hidden = mask_of(session, submission).people if rendering.blind else ()
         documents: list[Document] = []
-        packs = []
+        packs: list[blobs.Packed] = []
         for path in document_paths(files):
             room = MAX_PAGES - len(packs)
             drawn = _drawn(files[path], hidden, room) if room and not cancel.is_set() else []

@@ -30,7 +30,10 @@ class State(StrEnum):
 
     @property
     def is_done(self) -> bool:
-        return self in (State.FINISHED, State.RELEASED)
+        return self in DONE
+
+
+DONE = frozenset({State.FINISHED, State.RELEASED})
 
 
 class Order(StrEnum):
@@ -59,7 +62,10 @@ class Paper(NamedTuple):
 
     @property
     def marker_id(self) -> int | None:
-        return next((each.marker_id for each in self.students if each.marker_id), None)
+        for student in self.students:
+            if student.marker_id:
+                return student.marker_id
+        return None
 
 
 @dataclass(frozen=True)
@@ -95,7 +101,7 @@ def pile_of(
         .outerjoin(Allotment, allotted)
         .where(Member.course_id == assignment.course_id, Member.role == Role.STUDENT, reached)
     )
-    students = list(map(Student._make, session.connection().execute(query.order_by(User.id))))
+    students = list(map(Student._make, session.connection().execute(query.order_by(User.id)).all()))
     standings = counted(session, [assignment], [each.id for each in students], now)
     totals = totals_of(session, {it.attempt.id for it in standings.values() if it.attempt})
     papers: dict[int, Paper] = {}

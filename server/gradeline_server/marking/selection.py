@@ -1,6 +1,7 @@
 """The part of a class that one of the staff is grading, and its order, as the address gives it."""
 
 from dataclasses import dataclass
+from typing import Any
 
 from flask import request
 from sqlalchemy import select
@@ -31,7 +32,7 @@ class Selection:
     """The id of a marker, `all` or `nobody`."""
 
 
-def kept_arguments() -> dict[str, str]:
+def kept_arguments() -> dict[str, Any]:
     """What every link passes on, so that "next" follows the list that it began from."""
     return {name: request.args[name] for name in ARGUMENTS if request.args.get(name)}
 

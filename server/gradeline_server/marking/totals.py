@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Mapping
+from functools import cache
 from threading import Lock
 from typing import Any
 
@@ -35,21 +36,27 @@ def totals_of(
     if not submission_ids:
         return {}
     rows = session.connection().execute(_facts(submission_ids, results or {})).all()
-    finished = [row for row in rows if row.finished]
-    subtotals = subtotals_of(session, [row.id for row in finished])
-    regraded = (row for row in finished if row.waived_result_id not in (None, row.result_id))
-    recounted = _waived_in(session, {row.id: row.result_id for row in regraded})
-    out_ofs = {it: manual_grading(session, it)[0] for it in {row.files_digest for row in rows}}
-    totals = {}
-    for id, _, digest, _, waived, is_finished, *flags in rows:
-        lines, points = [], 0.0
+    finished, regraded = [], {}
+    for id, result_id, _, waived_result_id, _, is_finished, *_ in rows:
         if is_finished:
-            lines = lines_of(out_ofs[digest], subtotals.get(id, ()))
-            points = sum_of(lines)
-        if waived := recounted.get(id, waived) if is_finished else 0.0:
-            lines.append(Line("Waived findings", waived))
-        totals[id] = ManualTotal(out_ofs[digest], tuple(lines), points, waived, is_finished, *flags)
-    return totals
+            finished.append(id)
+            if waived_result_id not in (None, result_id):
+                regraded[id] = result_id
+    subtotals, recounted = subtotals_of(session, finished), _waived_in(session, regraded)
+
+    @cache  # Most of a class shares a few totals.
+    def total(digest: str, own: tuple[Subtotal, ...], waived: float, *flags: bool) -> ManualTotal:
+        out_of, is_finished = manual_grading(session, digest)[0], flags[0]
+        if not is_finished:
+            return ManualTotal(out_of, (), 0, 0, *flags)
+        lines = lines_of(out_of, own)
+        back = [Line("Waived findings", waived)] if waived else []
+        return ManualTotal(out_of, (*lines, *back), sum_of(lines), waived, *flags)
+
+    return {
+        id: total(digest, tuple(subtotals.get(id, ())), recounted.get(id, waived), *flags)
+        for id, _, digest, _, waived, *flags in rows
+    }
 
 
 def subtotals_of(session: Session, submission_ids: Collection[int]) -> dict[int, list[Subtotal]]:
@@ -71,8 +78,8 @@ def subtotals_of(session: Session, submission_ids: Collection[int]) -> dict[int,
         .order_by(Mark.submission_id, Category.id.nulls_last())
     )
     found = defaultdict(list)
-    for submission_id, *subtotal in session.connection().execute(query):
-        found[submission_id].append(Subtotal(*subtotal))
+    for row in session.connection().execute(query).all():
+        found[row[0]].append(Subtotal._make(row[1:]))
     return found
 
 
@@ -113,11 +120,11 @@ def _facts(submission_ids: Collection[int], results: Mapping[int, int]) -> Selec
         .where(Submission.id.in_(submission_ids))
         .add_columns(
             Submission.id,
-            result_id.label("result_id"),
+            result_id,
             AssignmentVersion.files_digest,
             Sheet.waived_result_id,
             Sheet.waived_points,
-            Sheet.finished_at.is_not(None).label("finished"),
+            Sheet.finished_at.is_not(None),
             others.where(_Other.changed_at.is_not(None), is_unseen).exists(),
             or_(Sheet.changed_at.is_not(None), Sheet.caught_up_to.is_not(None)),
             Sheet.released_at.is_not(None),
