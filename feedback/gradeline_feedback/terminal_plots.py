@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from gradeline_sdk import Plot
 from rich.console import RenderableType
-from rich.table import Table
+from rich.text import Text
 
 from .plots import chart_of, highest
 from .terminal_parts import BLANK, text
@@ -18,13 +18,14 @@ def plot_lines(plot: Plot) -> Iterator[RenderableType]:
     chart = chart_of(plot)
     allowed = f" (allowed: {chart.limit})" if chart.limit else ""
     yield from (BLANK, text(one_line(f"{plot.title} by {plot.x_label.lower()}{allowed}"), "bold"))
-    table = Table.grid(padding=(0, 1))
-    for side in ("right", "left", "right", "left"):
-        table.add_column(justify=side)
+    bars = []
     for at, (x, *readings) in enumerate(chart.rows):
         for series, reading, style in zip(plot.series, readings, STYLES, strict=False):
             if at < len(series.values):
                 bar = "█" * round(BAR_COLUMNS * series.values[at] / highest(plot)) or "▏"
-                table.add_row(text(x), text(one_line(series.name)), text(reading), text(bar, style))
+                bars.append(((x, one_line(series.name), reading), text(bar, style)))
                 x = ""
-    yield table
+    widths = [max(map(len, column)) for column in zip(*(cells for cells, _ in bars), strict=True)]
+    for (x, name, reading), drawn in bars:
+        label = f"{x:>{widths[0]}} {name:<{widths[1]}} {reading:>{widths[2]}} "
+        yield Text.assemble(text(label), drawn)

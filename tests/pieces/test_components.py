@@ -93,6 +93,20 @@ def test_a_python_function_earns_what_it_does_itself(grader, code, fraction):
     assert [test.name for test in step.tests] == ["test_nothing", "test_two", "test_many"]
 
 
+def test_a_python_method_joins_the_models_class_whatever_its_indentation(grader):
+    model = "class Tally:\n    def __init__(self):\n        self.seen = []\n\n"
+    model += "    def add(self, n):\n        self.seen.append(abs(n))\n"
+    test = "from primes import Tally\ndef test_add():\n    it = Tally()\n    it.add(-2)\n"
+    files = {"solution/primes.py": model}
+    files["reference/test_primes_reference.py"] = test + "    assert it.seen == [2]"
+    step = {"use": "python.component-tests", "function": "Tally.add", "points": 1}
+    code = "class Tally:\n  def __init__(self): 1 / 0\n  @staticmethod\n  def size(n):\n"
+    code += '    """Never\nnegative"""\n    return max(n, -n)\n'
+    code += "  def add(self,\n n):\n    self.seen += [self.size(n)]\n"
+    assignment = example("python-components-primes", files, [0, step])
+    assert graded(grader, assignment, {"primes.py": code}).score == 1
+
+
 def test_the_instructor_can_lend_any_function(grader):
     code = {"primes.py": "def mergesort(items):\n    return insertion_sort(items)"}
     assert graded(grader, sorting(uses=["insertion_sort"]), code).score == 1
@@ -105,7 +119,7 @@ def test_an_empty_function_earns_nothing_from_code_that_does_without_it(grader):
 
 def test_a_missing_function_is_named(grader):
     step = graded(grader, sorting(), {"primes.py": WRONG_MERGE}).steps[-1]
-    assert (step.fraction, step.summary[:29]) == (0, "Your code has no `mergesort`.")
+    assert (step.fraction, step.summary[:29]) == (0, "Your code has no mergesort().")
 
 
 def test_nothing_of_the_model_reaches_the_student(grader):

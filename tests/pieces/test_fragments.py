@@ -143,7 +143,7 @@ def test_a_class_and_a_method_go_into_one_template_for_junit(grader):
     steps = [0, 1, {"use": "java.reference-tests", "visibility": "visible"}]
     own = {
         "vowels.java": "static int vowels(String word) { return 1; }",
-        "Box.java": "class Box {\n  int size() {\n    return new int[0][1].length / 0;\n  }\n}",
+        "Box.java": "public class Box {\n  int size() {\n    return 1 / 0;\n  }\n}",
     }
     (test,) = graded(grader, example(JAVA, files, steps), own).steps[-1].tests
     assert [(it.file, it.line) for it in test.trace] == [("Box.java", 3)]

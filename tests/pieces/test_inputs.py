@@ -81,6 +81,7 @@ def test_lengths_vary_and_reach_their_ends():
     assert all(int(n) == len(words) for (n,), words in drawn)
     assert {len(words) for _, words in drawn} == set(range(7))
     assert [rows(*inputs, extreme=it)[0] for it in ("shortest", "longest")] == [["0"], ["6"]]
+    assert rows(*inputs, format="{n}\n{a}", extreme="shortest") == [["0"], []]
 
 
 def test_a_seed_always_gives_the_same_input():

@@ -72,5 +72,5 @@ def test_a_plot_is_drawn_with_its_numbers_for_those_who_may_see_it():
     assert html.count("<figure") == 1 and "<b>[red]" not in html
     assert "<td>over 1,200 ms</td><td>not measured</td>" in html
     console = Console(file=io.StringIO(), width=80)
-    console.print(*plot_lines(plot))
+    console.print(*plot_lines(plot), sep="\n")
     assert f"2,000 <b>[red] over 1,200 ms {'█' * 30}" in console.file.getvalue()

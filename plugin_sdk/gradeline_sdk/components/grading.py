@@ -24,7 +24,7 @@ def grade(bench: Bench) -> Outcome:
     unrun = judged(plan.tests, {}, bench.options)
     student = Code.read(bench.context, bench.syntax, project.own)
     if not (own := bench.versions(student)):
-        summary = f"Your code has no `{bench.name}`. Check its name, and that it is complete."
+        summary = f"Your code has no {bench.name}(). Check its name, and that it is complete."
         return Outcome(fraction=0, ran=False, summary=summary, tests=unrun)
     # Right code must pass, however little its helpers and fields are like the model's.
     build = bench.context.find(bench.language.build_type)
@@ -38,7 +38,7 @@ def grade(bench: Bench) -> Outcome:
     outcome = _outcome(bench, plan, tuple(map(_verdict_only, found)))
     if build.broken and not outcome.fraction:
         summary = (
-            f"Your `{bench.name}` does not compile beside the instructor's code. Mend its errors, "
+            f"Your {bench.name}() does not compile beside the instructor's code. Mend its errors, "
             "and check that it and all that it uses have the names and types that the assignment "
             "gives."
         )
@@ -56,7 +56,7 @@ def _lent(bench: Bench, student: Code, lent: Collection[str]) -> set[str]:
 
 def _outcome(bench: Bench, plan: ComponentPlan, tests: tuple[TestResult, ...]) -> Outcome:
     passed = {id for id, it in zip(plan.tests, tests, strict=True) if it.status == Verdict.PASSED}
-    fraction, summary = share_passed(tests), f"{tally(tests)[:-1]} with your `{bench.name}`."
+    fraction, summary = share_passed(tests), f"{tally(tests)[:-1]} with your {bench.name}()."
     if passed and passed <= plan.free:
         fraction = 0
         summary += " As many pass before it is written, so it earns nothing yet."

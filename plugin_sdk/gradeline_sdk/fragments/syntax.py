@@ -23,6 +23,8 @@ class FragmentSyntax:
     """Fits a line that has to go to the top of the template."""
     spelled_out: Callable[[str], str] = str
     """The text as the compiler reads it, if the language has other ways to write a brace."""
+    adapted: Callable[[str, str, str], str] = lambda text, path, before: text
+    """A fragment, changed to suit a template's path and its text so far. Columns must stay."""
     epilogue: Callable[[str], str] = lambda text: ""
     """From a fragment, the hidden lines that must follow it."""
     objections: Callable[[str], Iterable[Objection]] = lambda text: ()

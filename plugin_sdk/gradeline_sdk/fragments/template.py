@@ -57,8 +57,8 @@ class Template:
         names = {posixpath.basename(path).lower() for path in self._texts}
         namesakes = [path for path in own if posixpath.basename(path).lower() in names]
         variant = variant.without([*written, *namesakes])
-        for path, text in self._texts.items():
-            variant = variant.spliced(path, self._pieces(text, paths, written))
+        for path in self._texts:
+            variant = variant.spliced(path, self._pieces(path, paths, written))
         code = " ".join(map(self._syntax.dialect.masked, self._texts.values()))
         known = COMPILERS_WORDS | self._syntax.keywords | set(WORD.findall(public))
         # Names with a capital are mostly the library's types, which messages need.
@@ -67,9 +67,9 @@ class Template:
         return variant.concealed().model_copy(update=secrets)
 
     def _pieces(
-        self, text: str, paths: Mapping[str, str], written: Mapping[str, str]
+        self, template: str, paths: Mapping[str, str], written: Mapping[str, str]
     ) -> Iterator[Piece]:
-        syntax = self._syntax
+        syntax, text = self._syntax, self._texts[template]
         body: list[Piece] = []
         imports: list[Piece] = []
         for row in text.removesuffix("\n").split("\n"):
@@ -78,9 +78,10 @@ class Template:
                 continue
             path = paths[hole["file"]]
             rest = self._without_imports(path, written[path], imports)
+            rest = syntax.adapted(rest, template, "".join(piece.text for piece in body))
             body += syntax.dialect.indented(rest, Origin(file=path), hole["indent"])
             ending = syntax.epilogue(written[path]).splitlines()
-            body += (Piece(text=hole["indent"] + line) for line in ending)
+            body += (Piece(text=f"{hole['indent']}{line}\n") for line in ending)
         top = line_at(text, syntax.dialect.top(syntax.dialect.masked(text))) - 1
         yield from (*body[:top], *imports, *body[top:])
 

@@ -85,10 +85,10 @@ class InputOptions(Options):
             input, own = declared.get(found[1]), values[found[1]]
             if input and found[2]:
                 return str(len(own if input.is_array else own[0]))
-            return (input.separator if input else "").join(own)
+            return input.joined(own) if input else own[0]
 
         text, *words = (PLACEHOLDER.sub(filled, it) for it in (self._format, *self.arguments))
-        return Generated(text + "\n" * (text[-1:] not in ("", "\n")), tuple(words))
+        return Generated(text + "\n" * (self._format[-1:] not in ("", "\n")), tuple(words))
 
     @property
     def _format(self) -> str:
@@ -176,4 +176,4 @@ def _width(input: Input) -> int:
         widest = input.characters[-1] * max(len(letter.encode()) for letter in input.letters)
     else:
         widest = max(len(drawing.printed(input, bound)) for bound in input.bounds)
-    return widest + len(input.separator)
+    return widest + len(input.joined(["", ""]).encode())

@@ -2,16 +2,19 @@
 
 import math
 import string
+from collections.abc import Iterable
 from fractions import Fraction
 from typing import Annotated, Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import Field, WithJsonSchema, model_validator
 
 from ..steps import Options
 
 MAX_LENGTH = 2_000_000
 DEFAULT_SPAN = 1000
 Length = Annotated[int, Field(ge=0, le=MAX_LENGTH)]
+Number = Annotated[int | float, WithJsonSchema({"type": "number"})]
+"""A float can't hold every long integer."""
 FOR_NUMBERS = {"min", "max", "sign", "epsilon"}
 FOR_STRINGS = {"alphabet", "min_characters", "max_characters"}
 FOREIGN_KEYS = {
@@ -26,9 +29,9 @@ class Input(Options):
     """What `format` and other inputs call it."""
     type: Literal["integer", "float", "string"] = "integer"
     """The type of its values."""
-    min: int | float | None = None
+    min: Number | None = None
     """The lowest number. By default −1000, or 1000 below a negative `max`."""
-    max: int | float | None = None
+    max: Number | None = None
     """The highest number. By default 1000, or 1000 above a positive `min`."""
     sign: Literal["any", "positive", "negative", "non-negative", "non-positive", "non-zero"] = "any"
     """Narrows the range."""
@@ -54,8 +57,8 @@ class Input(Options):
     """The least difference between numbers that are distinct."""
     sorted: Literal["no", "ascending", "descending"] = "no"
     """The order of the array's values."""
-    separator: str = " "
-    """What stands between the array's values."""
+    separator: str | None = None
+    """What stands between the array's values. By default, a space."""
 
     @model_validator(mode="after")
     def _check(self) -> Self:
@@ -81,6 +84,9 @@ class Input(Options):
     @property
     def is_array(self) -> bool:
         return self.length is not None or self.max_length is not None
+
+    def joined(self, values: Iterable[str]) -> str:
+        return (" " if self.separator is None else self.separator).join(values)
 
     @property
     def unit(self) -> Fraction:

@@ -75,8 +75,14 @@ def _block(
     for statement in statements:
         start, end = statement[0].start, statement[-1].end
         own = code[start:end]
-        place = {"owner": ".".join(owners), "file": path}
-        define = partial(Definition, **place, start=start, text=text[start:end], code=own)
+        define = partial(
+            Definition,
+            owner=".".join(owners),
+            file=path,
+            start=start,
+            text=text[start:end],
+            code=own,
+        )
         inner = [line for line in statement if line.depth > statement[0].depth]
         head = _HEAD.search(code, start, inner[0].start if inner else end)
         if head and head[1] == "class":

@@ -21,10 +21,15 @@ class Importer:
         self._bytecode = bytecode
 
     def find_spec(self, name: str, *_: object) -> ModuleSpec | None:
-        ending = f"/{name.replace('.', '/')}.py"
-        paths = (it for it in self._bytecode if f"/{it}".endswith(ending))
-        path = None if name in sys.stdlib_module_names else next(paths, None)
-        return ModuleSpec(name, self, origin=path) if path else None  # type: ignore[arg-type]
+        place = f"/{name.replace('.', '/')}"
+        endings = (f"{place}.py", f"{place}/__init__.py")
+        path = next((it for it in self._bytecode if f"/{it}".endswith(endings)), None)
+        if path is None or name in sys.stdlib_module_names:
+            return None
+        spec = ModuleSpec(name, self, origin=path)  # type: ignore[arg-type]
+        if path.endswith("/__init__.py"):
+            spec.submodule_search_locations = [FOLDER + path.removesuffix("/__init__.py")]
+        return spec
 
     def create_module(self, spec: ModuleSpec) -> None:
         return None
