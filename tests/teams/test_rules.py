@@ -57,7 +57,7 @@ def test_random_teams_are_even_and_leave_nobody_alone_needlessly():
         "ANA ben\r\n\r\ncy  student\r\n",
         "Team 1: ana; ben\nTeam 2: cy; student",
         "Team 1\tana@example.edu\tBen Li\nTeam 2\t003\t004",
-        "ana,Red\ncy,Blue\nben,red\nstudent,Blue",
+        "sep=,\nana,Red\ncy,Blue\nben,\uff52ed.\nstudent,Blue",
         'Project groups\nname,login_id,group_name\n"Díaz, Ana",ana,A\nx,ben,A\nSam Roe,cy,B\n'
         "Sam Roe,student,B\nNo One,nobody,",
         "Team;Member 1;Member 2\nA;ana;ben\nB;cy;student",

@@ -1,6 +1,7 @@
 """Reads a list of teams, as people type one or as an LMS exports its groups."""
 
 import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
@@ -78,7 +79,7 @@ def read_teams(content: str | bytes, people: People) -> list[list[int]]:
 
 
 def _rows_of(content: str | bytes) -> list[Row]:
-    text = read_text(content)
+    text = re.sub(r"^sep=.", "", read_text(content))
     try:
         return split_text(text, max(",\t;|", key=text.count))
     except UnreadableTable as error:
@@ -113,7 +114,7 @@ def _by_label(
     """A student without a label is left as they are."""
     teams: dict[str, list[int]] = defaultdict(list)
     for line, cells in rows:
-        label = _key("".join(_cells_at(cells, [label_at])))
+        label = _key("".join(_cells_at(cells, [label_at]))).rstrip(".")
         names = [each for each in _cells_at(cells, columns) if each]
         if label and names:
             known = [each for each in names if people.find(each)[1]] or names
@@ -127,4 +128,4 @@ def _cells_at(cells: Sequence[str], columns: Sequence[int]) -> list[str]:
 
 
 def _key(name: str) -> str:
-    return " ".join(name.casefold().split())
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
