@@ -102,6 +102,19 @@ def upgrade() -> None:
         ),
     )
     op.create_table(
+        "summary_subscriptions",
+        sa.Column("course_id", sa.Integer(), nullable=False),
+        sa.Column("user_id", sa.Integer(), nullable=False),
+        sa.Column("since", sa.DateTime(timezone=True), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["course_id"], ["courses.id"], name=op.f("fk_summary_subscriptions_course_id")
+        ),
+        sa.ForeignKeyConstraint(
+            ["user_id"], ["users.id"], name=op.f("fk_summary_subscriptions_user_id")
+        ),
+        sa.PrimaryKeyConstraint("course_id", "user_id", name=op.f("pk_summary_subscriptions")),
+    )
+    op.create_table(
         "allotments",
         sa.Column("assignment_id", sa.Integer(), nullable=False),
         sa.Column("student_id", sa.Integer(), nullable=False),
@@ -391,6 +404,16 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("assignment_id", "user_id", name=op.f("pk_releases")),
     )
     op.create_table(
+        "request_windows",
+        sa.Column("assignment_id", sa.Integer(), nullable=False),
+        sa.Column("closes_at", sa.DateTime(timezone=True), nullable=True),
+        sa.Column("days_after_release", sa.Integer(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["assignment_id"], ["assignments.id"], name=op.f("fk_request_windows_assignment_id")
+        ),
+        sa.PrimaryKeyConstraint("assignment_id", name=op.f("pk_request_windows")),
+    )
+    op.create_table(
         "rubric_categories",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("assignment_id", sa.Integer(), nullable=False),
@@ -430,6 +453,17 @@ def upgrade() -> None:
         sa.ForeignKeyConstraint(["author_id"], ["users.id"], name=op.f("fk_rulings_author_id")),
         sa.ForeignKeyConstraint(["user_id"], ["users.id"], name=op.f("fk_rulings_user_id")),
         sa.PrimaryKeyConstraint("assignment_id", "user_id", "kind", name=op.f("pk_rulings")),
+    )
+    op.create_table(
+        "sent_summaries",
+        sa.Column("assignment_id", sa.Integer(), nullable=False),
+        sa.Column("user_id", sa.Integer(), nullable=False),
+        sa.Column("sent_at", sa.DateTime(timezone=True), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["assignment_id"], ["assignments.id"], name=op.f("fk_sent_summaries_assignment_id")
+        ),
+        sa.ForeignKeyConstraint(["user_id"], ["users.id"], name=op.f("fk_sent_summaries_user_id")),
+        sa.PrimaryKeyConstraint("assignment_id", "user_id", name=op.f("pk_sent_summaries")),
     )
     op.create_table(
         "similarity_runs",
@@ -622,6 +656,24 @@ def upgrade() -> None:
         )
 
     op.create_table(
+        "mends",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("submission_id", sa.Integer(), nullable=False),
+        sa.Column("files_digest", sa.String(length=64), nullable=False),
+        sa.Column("author_id", sa.Integer(), nullable=False),
+        sa.Column("made_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("deduction", sa.Double(), nullable=False),
+        sa.Column("reason", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(["author_id"], ["users.id"], name=op.f("fk_mends_author_id")),
+        sa.ForeignKeyConstraint(
+            ["submission_id"], ["submissions.id"], name=op.f("fk_mends_submission_id")
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_mends")),
+    )
+    with op.batch_alter_table("mends", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_mends_submission_id"), ["submission_id"], unique=False)
+
+    op.create_table(
         "presences",
         sa.Column("assignment_id", sa.Integer(), nullable=False),
         sa.Column("user_id", sa.Integer(), nullable=False),
@@ -661,6 +713,48 @@ def upgrade() -> None:
         sa.ForeignKeyConstraint(["user_id"], ["users.id"], name=op.f("fk_regrade_changes_user_id")),
         sa.PrimaryKeyConstraint("regrade_id", "user_id", name=op.f("pk_regrade_changes")),
     )
+    op.create_table(
+        "regrade_requests",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("submission_id", sa.Integer(), nullable=False),
+        sa.Column("assignment_id", sa.Integer(), nullable=False),
+        sa.Column("item_key", sa.Text(), nullable=False),
+        sa.Column("item_label", sa.Text(), nullable=False),
+        sa.Column("text", sa.Text(), nullable=False),
+        sa.Column("asker_id", sa.Integer(), nullable=False),
+        sa.Column("asked_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column(
+            "state",
+            sa.Enum("OPEN", "GRANTED", "DECLINED", name="state", native_enum=False, length=20),
+            nullable=False,
+        ),
+        sa.Column("answer", sa.Text(), nullable=False),
+        sa.Column("answerer_id", sa.Integer(), nullable=True),
+        sa.Column("answered_at", sa.DateTime(timezone=True), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["answerer_id"], ["users.id"], name=op.f("fk_regrade_requests_answerer_id")
+        ),
+        sa.ForeignKeyConstraint(
+            ["asker_id"], ["users.id"], name=op.f("fk_regrade_requests_asker_id")
+        ),
+        sa.ForeignKeyConstraint(
+            ["assignment_id"], ["assignments.id"], name=op.f("fk_regrade_requests_assignment_id")
+        ),
+        sa.ForeignKeyConstraint(
+            ["submission_id"], ["submissions.id"], name=op.f("fk_regrade_requests_submission_id")
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_regrade_requests")),
+        sa.UniqueConstraint(
+            "submission_id", "item_key", name=op.f("uq_regrade_requests_submission_id_item_key")
+        ),
+    )
+    with op.batch_alter_table("regrade_requests", schema=None) as batch_op:
+        batch_op.create_index(
+            batch_op.f("ix_regrade_requests_assignment_id_state_id"),
+            ["assignment_id", "state", "id"],
+            unique=False,
+        )
+
     op.create_table(
         "renderings",
         sa.Column("id", sa.Integer(), nullable=False),
@@ -708,6 +802,20 @@ def upgrade() -> None:
             ["user_id"], ["users.id"], name=op.f("fk_solo_submissions_user_id")
         ),
         sa.PrimaryKeyConstraint("submission_id", name=op.f("pk_solo_submissions")),
+    )
+    op.create_table(
+        "mend_results",
+        sa.Column("mend_id", sa.Integer(), nullable=False),
+        sa.Column("result_id", sa.Integer(), nullable=False),
+        sa.Column("status", sa.String(), nullable=False),
+        sa.Column("score", sa.Double(), nullable=True),
+        sa.Column("score_visibility", sa.String(), nullable=False),
+        sa.Column("body_digest", sa.String(length=64), nullable=False),
+        sa.ForeignKeyConstraint(["mend_id"], ["mends.id"], name=op.f("fk_mend_results_mend_id")),
+        sa.ForeignKeyConstraint(
+            ["result_id"], ["results.id"], name=op.f("fk_mend_results_result_id")
+        ),
+        sa.PrimaryKeyConstraint("mend_id", "result_id", name=op.f("pk_mend_results")),
     )
     op.create_table(
         "regrade_items",
@@ -782,10 +890,12 @@ def upgrade() -> None:
         sa.Column("seen_files", sa.JSON(), nullable=False),
         sa.Column("waived_result_id", sa.Integer(), nullable=True),
         sa.Column("waived_points", sa.Double(), nullable=False),
+        sa.Column("mend_id", sa.Integer(), nullable=True),
         sa.ForeignKeyConstraint(
             ["assignment_id"], ["assignments.id"], name=op.f("fk_sheets_assignment_id")
         ),
         sa.ForeignKeyConstraint(["finisher_id"], ["users.id"], name=op.f("fk_sheets_finisher_id")),
+        sa.ForeignKeyConstraint(["mend_id"], ["mends.id"], name=op.f("fk_sheets_mend_id")),
         sa.ForeignKeyConstraint(
             ["submission_id"], ["submissions.id"], name=op.f("fk_sheets_submission_id")
         ),
@@ -798,6 +908,11 @@ def upgrade() -> None:
     with op.batch_alter_table("sheets", schema=None) as batch_op:
         batch_op.create_index(
             batch_op.f("ix_sheets_assignment_id"), ["assignment_id"], unique=False
+        )
+        batch_op.create_index(
+            batch_op.f("ix_sheets_assignment_id_mend_id"),
+            ["assignment_id", "mend_id"],
+            unique=False,
         )
         batch_op.create_index(batch_op.f("ix_sheets_team_id"), ["team_id"], unique=False)
 
