@@ -52,6 +52,7 @@ class Sheet(Base):
     """
 
     __tablename__ = "sheets"
+    __table_args__ = (Index(None, "assignment_id", "mend_id"),)
 
     submission_id: Mapped[int] = mapped_column(ForeignKey("submissions.id"), primary_key=True)
     assignment_id: Mapped[int] = mapped_column(ForeignKey("assignments.id"), index=True)
@@ -69,6 +70,8 @@ class Sheet(Base):
     waived_result_id: Mapped[int | None] = mapped_column(ForeignKey("results.id"))
     waived_points: Mapped[float] = mapped_column(default=0)
     """What its waivers give back in that result, kept so that lists needn't load it."""
+    mend_id: Mapped[int | None] = mapped_column(ForeignKey("mends.id"))
+    """The mended copy that is in use."""
 
 
 class Kind(StrEnum):

@@ -1,0 +1,1 @@
+"""Copies of submissions that staff mend, and grade with a deduction."""

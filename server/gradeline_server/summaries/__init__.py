@@ -1,0 +1,1 @@
+"""How a class stood at a deadline, mailed to the instructors who want it."""
