@@ -63,7 +63,7 @@ def model_tests_step(language: Testable[Any, Any]) -> Step[ModelTestsOptions]:
         return Outcome(
             fraction=share_passed(tests),
             summary=_summary(tests),
-            tests=_rationed(tests, options.named),
+            tests=rationed(tests, options.named),
             pooled=False,
         )
 
@@ -88,7 +88,7 @@ def _result(test: WrittenTest, status: Status | None) -> TestResult:
     )
 
 
-def _rationed(tests: tuple[TestResult, ...], most: int) -> tuple[TestResult, ...]:
+def rationed(tests: tuple[TestResult, ...], most: int) -> tuple[TestResult, ...]:
     """Each verdict is an answer about the model, and a student can write thousands of tests."""
     notable = [at for at, test in enumerate(tests) if test.status != Verdict.PASSED]
     if len(notable) <= most:

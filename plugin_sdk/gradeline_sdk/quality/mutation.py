@@ -17,6 +17,7 @@ from ..standard.language import FileChoice
 from ..standard.shared import NOT_COMPILED, count
 from ..steps import Step
 from ..suite import SuiteOptions
+from ..variants import Variant
 from .hunting import Hunt
 from .lab import Judgement, Lab, spread
 from .language import Subject, Testable, Work
@@ -55,7 +56,7 @@ def mutation_step(language: Testable[Any, Any]) -> Step[MutationOptions]:
         lab = Lab(language, context, options)
         if not (submission := lab.submission()):
             return NOT_COMPILED
-        subject, total, judgement = _mutate(lab, submission, options)
+        subject, total, judgement = _mutate(lab, submission, context.find(Variant), options)
         found = judgement.hunt
         needed = max(floor(round(goal(lab, options) * total, 6)), 1)
         if total:
@@ -91,9 +92,16 @@ def mutation_step(language: Testable[Any, Any]) -> Step[MutationOptions]:
     )
 
 
-def _mutate(lab: Lab, work: Work[Any], options: MutationOptions) -> tuple[Subject, int, Judgement]:
+def _mutate(
+    lab: Lab, work: Work[Any], variant: Variant | None, options: MutationOptions
+) -> tuple[Subject, int, Judgement]:
+    """If the work is a variant, only its author's own lines count."""
     subject = lab.subject(work, mutated=True)
-    counted = [at for at, mutant in enumerate(subject.mutants) if options.counts(mutant.file)]
+    counted = [
+        index
+        for index, mutant in enumerate(subject.mutants)
+        if options.counts(mutant.file) and (not variant or variant.origin(mutant.file, mutant.line))
+    ]
     chosen = spread(counted, options.max_mutants)
     return subject, len(chosen), lab.mutation(work, subject, chosen)
 
@@ -102,7 +110,8 @@ def _goal_from_model(lab: Lab, options: MutationOptions) -> Goal:
     if not lab.context.model:
         return Goal(share=GOAL_WITHOUT_MODEL)
     # The model meets the rules that a student does, or the goal could be out of a student's reach.
-    _, total, judgement = _mutate(lab, replace(lab.model(), trusted=False), options)
+    model = replace(lab.model(), trusted=False)
+    _, total, judgement = _mutate(lab, model, lab.context.find_for_model(Variant), options)
     found = judgement.hunt
     if not total or not judgement.inspection.tests:
         return Goal(share=GOAL_WITHOUT_MODEL)

@@ -11,6 +11,7 @@ from gradeline_sdk import (
     component_tests_step,
     fragment_step,
     hookimpl,
+    quality_steps,
     rules_step,
     standard_steps,
 )
@@ -21,6 +22,7 @@ from .components import COMPONENT_SYNTAX
 from .coverage import coverage
 from .fragments import FRAGMENT_SYNTAX
 from .importing import importer
+from .inspection import inspect
 from .junit import student_tests
 from .programs import programs
 from .reference import reference_tests
@@ -28,6 +30,7 @@ from .style import JavaStyleOptions, review
 from .survey import survey
 from .text import SOURCES
 from .tokens import TOKENISER
+from .trials import rig, subject
 
 
 class Java:
@@ -43,6 +46,9 @@ class Java:
     coverage = staticmethod(coverage)
     reference_tests = staticmethod(reference_tests)
     review = staticmethod(review)
+    inspect = staticmethod(inspect)
+    subject = staticmethod(subject)
+    rig = staticmethod(rig)
 
     def prepare_compiler(self, context: Context, options: CompileOptions) -> None:
         context.warm_up(jvm.service(context, "compiler"), service=True)
@@ -58,6 +64,7 @@ class Java:
 def gradeline_steps() -> list[Step[Any]]:
     return [
         *standard_steps(Java()),
+        *quality_steps(Java()),
         rules_step(Java.prefix, JavaBuild, survey),
         fragment_step(Java.prefix, FRAGMENT_SYNTAX),
         component_tests_step(Java(), COMPONENT_SYNTAX),

@@ -90,11 +90,16 @@ def units(candidates: Classes, known: Classes, ids: Mapping[str, str] | None = N
             continue
         if three and not any(m.startswith("test") for f in family for m in f.methods) and not marks:
             continue  # A base class, which JUnit 3 would fail for having no tests.
-        four = any(mark.startswith("org.junit.") and ".jupiter." not in mark for mark in marks)
         shared = any(mark.rpartition(".")[2] in SHARING for mark in marks)
         id = (ids or {}).get(name, name).replace("$", "/")
-        found.append(jvm.unit(id, name, vintage=three or four, shared=shared))
+        found.append(jvm.unit(id, name, vintage=needs_vintage(marks, parents), shared=shared))
     return found
+
+
+def needs_vintage(annotations: Iterable[str], parents: Iterable[str]) -> bool:
+    """Whether a class with these annotations and supertypes has tests of JUnit 3 or 4."""
+    four = any(it.startswith("org.junit.") and ".jupiter." not in it for it in annotations)
+    return four or any(parent.endswith(".TestCase") for parent in parents)
 
 
 def _may_mark_tests(annotation: str) -> bool:

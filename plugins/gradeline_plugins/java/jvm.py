@@ -8,6 +8,8 @@ from pathlib import Path
 from gradeline_sdk import JARS, Command, Context, Files, Folder, Limits, SuiteOptions
 from pydantic import JsonValue
 
+from .libraries import libraries as libraries
+
 HERE = Path(__file__).parent
 HARNESS = "/mnt/harness"
 LIBRARIES = "/mnt/lib"
@@ -71,7 +73,7 @@ def service(context: Context, name: str) -> Command:
 
 def runner(context: Context, options: SuiteOptions) -> Command:
     main = ("gradeline.runner.Runner", f"{HARNESS}/common.json")
-    mounts = _mounts(context, RUNNER, (*main, f"{HARNESS}/rarer.json"))
+    mounts = _mounts(context, RUNNER, (*main, f"{HARNESS}/rarer.json", f"{HARNESS}/trials.json"))
     if jars := libraries(context):
         mounts["lib"] = context.store(jars)
     return Command(
@@ -84,11 +86,6 @@ def runner(context: Context, options: SuiteOptions) -> Command:
 def harness(context: Context) -> Folder:
     compiling = Command(argv=("bash", "build.sh"), limits=SERVICE_LIMITS)
     return context.build(compiling, _harness_files())
-
-
-def libraries(context: Context) -> Files:
-    files = context.assignment_files("lib")
-    return {path: files[path] for path in sorted(files) if path.lower().endswith(".jar")}
 
 
 def unit(id: str, class_name: str, *, vintage: bool, shared: bool) -> JsonValue:
@@ -130,9 +127,24 @@ def _rehearsals(files: Files) -> dict[str, list[object]]:
         request = {"classes": {}, "libraries": [f"{HARNESS}/sample.jar"], "resources": []}
         return {"done": [], "request": {**request, "fresh": fresh, "units": units}}
 
+    places = {name: ["JarTest", name, False] for name in ("counts", "fails")}
+    trials = {
+        "libraries": [f"{HARNESS}/sample.jar"],
+        "resources": [],
+        "suites": [{"classes": {}, "places": places, "stateful": True}],
+        "subjects": [{"classes": {}, "suite": 0, "mutants": 1, "stateful": True}],
+    }
+    trial = {"subject": 0, "mutant": -1, "steps": 1}
+    metered = {"metered": jacoco["classes"], "guarded": ["Jar"], "files": {"Jar": "Jar.java"}}
     return {
+        "trials": [
+            {"trials": trials},
+            *({**trial, "tests": it} for it in (["counts"], ["fails"], list(places))),
+        ],
         "compiler": [
             {**javac, "sources": sources},
+            {**javac, **metered, "do": "meter", "sources": {"Jar.java": sources["Jar.java"]}},
+            {**javac, "do": "inspect", "sources": sources, "names": []},
             {**jacoco, "do": "instrument"},
             {**jacoco, "do": "analyse"},
             {**javac, "do": "locate", "names": ["java.lang.Jar", "org.junit.Test"]},

@@ -42,11 +42,7 @@ class ReferenceBuild(Frozen):
 def reference_tests(
     context: Context, project: Project, build: JavaBuild, tests: Files, options: SuiteOptions
 ) -> SuiteRun:
-    visible = {
-        name: facts
-        for name, facts in build.classes.items()
-        if name in build.code_classes or facts.file not in build.sources
-    }
+    visible = visible_classes(build)
     # javac inlines constants and binds signatures, so tests are reused only where all are equal.
     depends_on = {name: facts.api.encode() for name, facts in visible.items()}
     depends_on[""] = (
@@ -71,6 +67,15 @@ def reference_tests(
     return SuiteRun(tests=run.tests | unbuilt_tests(reference.tests_cut))
 
 
+def visible_classes(build: JavaBuild) -> dict[str, ClassFile]:
+    """The author's code, and all that was provided."""
+    return {
+        name: facts
+        for name, facts in build.classes.items()
+        if name in build.code_classes or facts.file not in build.sources
+    }
+
+
 def _freshness(classes: Collection[ClassFile]) -> Fresh:
     """The least that keeps one test's static state from the next."""
     if any(b"\x06readln" in b64decode(facts.code) for facts in classes):
@@ -92,7 +97,7 @@ def _compile(
     impostors = {name for name in outside if _simple(top_level(name)) not in relocation.expected}
     visible = {name: facts for name, facts in visible.items() if name not in impostors}
     relocation.classes = set(map(top_level, visible))
-    sources, origins = _without_clashes(written, set(map(_simple, relocation.classes)))
+    sources, origins = without_clashes(written, set(map(_simple, relocation.classes)))
     methods = {method for facts in visible.values() for method in facts.methods}
     names = {_simple(name).rpartition("$")[2] for name in visible}
     repair = Repair(
@@ -132,7 +137,7 @@ def _simple(name: str) -> str:
     return name.rpartition(".")[2]
 
 
-def _without_clashes(
+def without_clashes(
     sources: Mapping[str, str], taken: set[str]
 ) -> tuple[dict[str, str], dict[str, str]]:
     """Renames the tests' helper classes where the student has one of the same name.

@@ -11,6 +11,7 @@ from gradeline_sdk import (
     component_tests_step,
     fragment_step,
     hookimpl,
+    quality_steps,
     rules_step,
     standard_steps,
 )
@@ -27,6 +28,7 @@ from .style import PythonStyleOptions, review
 from .suites import student_tests
 from .survey import survey
 from .tokens import TOKENISER
+from .trials import inspect, rig, subject
 
 
 class Python:
@@ -42,6 +44,9 @@ class Python:
     coverage = staticmethod(coverage)
     reference_tests = staticmethod(reference_tests)
     review = staticmethod(review)
+    inspect = staticmethod(inspect)
+    subject = staticmethod(subject)
+    rig = staticmethod(rig)
 
     def prepare_compiler(self, context: Context, options: PythonCompileOptions) -> None:
         context.warm_up(commands.service(context), service=True)
@@ -59,6 +64,7 @@ class Python:
 def gradeline_steps() -> list[Step[Any]]:
     return [
         *standard_steps(Python()),
+        *quality_steps(Python()),
         rules_step(Python.prefix, PythonBuild, survey),
         fragment_step(Python.prefix, FRAGMENT_SYNTAX),
         component_tests_step(Python(), COMPONENT_SYNTAX),

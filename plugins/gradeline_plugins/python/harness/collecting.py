@@ -3,15 +3,16 @@
 import inspect
 import unittest
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from pathlib import Path
 from types import ModuleType
 from typing import Any
 
 import pytest
 
+from .importing import Importer
 from .outline import summary
-from .places import HIDDEN
+from .places import DOCTESTS, HIDDEN, REFERENCE
 
 MODULE_SET_UPS = {"setup_module", "setUpModule"}
 CLASS_SET_UPS = {"setup_class", "setUpClass"}
@@ -67,6 +68,21 @@ def collect(
     return items
 
 
+def load_conftests(
+    session: pytest.Session, importer: Importer, modules: Container[str], key: str
+) -> None:
+    """Only the instructor's may have hooks. A student's gives fixtures to their own tests."""
+    folders = [key[:at] for at, mark in enumerate(key) if mark == "/"]
+    for place in (f"{folder}/conftest" for folder in folders):
+        if f"{place}.py" in modules and not session.config.pluginmanager.has_plugin(place):
+            plugin = ModuleType(place)
+            for name, value in vars(importer.load(place)).items():
+                is_hook = name.startswith("pytest_") and name != "pytest_generate_tests"
+                if not name.startswith("__") and (key.startswith(REFERENCE) or not is_hook):
+                    setattr(plugin, name, value)
+            session.config.pluginmanager.register(plugin, place)
+
+
 def _items(collector: pytest.Collector) -> Iterator[pytest.Item]:
     for node in collector.collect():
         if isinstance(node, pytest.Item):
@@ -78,7 +94,9 @@ def _items(collector: pytest.Collector) -> Iterator[pytest.Item]:
 def _doctests(node: Loaded, module: ModuleType) -> Iterator[Doctest]:
     import doctest  # Few suites need it, and it brings the debugger along.
 
-    for test in doctest.DocTestFinder().find(module, "module"):
+    parser, texts = doctest.DocTestParser(), vars(module).get(DOCTESTS, {})
+    moved = [parser.get_doctest(text, vars(module), name, None, 0) for name, text in texts.items()]
+    for test in moved or doctest.DocTestFinder().find(module, "module"):
         if test.examples:
             item = Doctest.from_parent(node, name=test.name.removeprefix("module."))
             item.test = test

@@ -55,9 +55,15 @@ class Source:
         }
         if role == "code":
             return {**facts, "bytecode": self._plain}
-        rewrite_asserts(self.tree, self.text.encode())
+        rewrite_asserts(self.tree, self.text.encode(), self.path)
         self.tree.body = list(_guarded(self.tree.body, self.test_definitions))
         return {**facts, "bytecode": self._compiled()}
+
+    def metered(self, role: str) -> str:
+        """The tree as it is now. No message is read in a trial, so assertions stay plain."""
+        if role != "code":
+            self.tree.body = list(_guarded(self.tree.body, self.test_definitions))
+        return self._compiled()
 
     def _compiled(self) -> str:
         code = compile(self.tree, filename(self.side + self.path), "exec", dont_inherit=True)

@@ -45,7 +45,7 @@ def test_definitions(tree: ast.Module, is_for_tests: bool) -> list[Definition]:
     for node in top_definitions(tree.body):
         if isinstance(node, ast.ClassDef):
             bases = [ast.unparse(base) for base in node.bases]
-            methods = _test_methods(node)
+            methods = test_methods(node)
             is_test = any(it.endswith("TestCase") or it in [t.name for t in found] for it in bases)
             if is_for_tests:
                 is_test |= node.name.startswith("Test") and bool(methods or bases)
@@ -63,18 +63,24 @@ def test_definitions(tree: ast.Module, is_for_tests: bool) -> list[Definition]:
 
 def test_names(definitions: list[Definition]) -> Iterator[str]:
     for node in definitions:
-        if isinstance(node, ast.ClassDef) and (methods := _test_methods(node)):
+        if isinstance(node, ast.ClassDef) and (methods := test_methods(node)):
             yield from (f"{node.name}/{method.name}" for method in methods)
         else:
             yield node.name
 
 
-def doctest_names(node: ast.Module | Definition, name: str = "") -> Iterator[str]:
+def doctest_names(tree: ast.Module) -> Iterator[str]:
+    return (name for name, _ in doctests(tree))
+
+
+def doctests(
+    node: ast.Module | Definition, name: str = ""
+) -> Iterator[tuple[str, ast.Module | Definition]]:
     if re.search(r"^\s*>>> ", ast.get_docstring(node) or "", re.MULTILINE):
-        yield f"doctest/{name or 'module'}"
+        yield f"doctest/{name or 'module'}", node
     if not isinstance(node, Function):
         for inner in top_definitions(node.body):
-            yield from doctest_names(inner, f"{name}.{inner.name}".lstrip("."))
+            yield from doctests(inner, f"{name}.{inner.name}".lstrip("."))
 
 
 def acts(tree: ast.Module) -> bool:
@@ -134,7 +140,7 @@ def _is_test_function(node: Function) -> bool:
     return node.name.startswith("test") and not is_fixture
 
 
-def _test_methods(node: ast.ClassDef) -> list[Function]:
+def test_methods(node: ast.ClassDef) -> list[Function]:
     return [it for it in node.body if isinstance(it, Function) and _is_test_function(it)]
 
 

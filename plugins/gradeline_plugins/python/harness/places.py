@@ -8,6 +8,13 @@ from collections.abc import Iterable
 WORK, REFERENCE = "work/", "reference/"
 FOLDER = "/work/"
 HIDDEN = "<reference>/"
+DOCTESTS = "__doctests__"
+"""In a module that `beside` names, the docstrings of the file that it came from."""
+
+
+def beside(path: str) -> str:
+    """Where the tests that stand among a file's code go, to be run on other code."""
+    return f"{place_of(path)}__tests.py"
 
 
 def filename(key: str) -> str:

@@ -47,6 +47,11 @@ def main() -> None:
             os.write(channel, b"ready\n")
             with os.fdopen(orders, "rb", closefd=False) as lines:
                 order = json.loads(lines.readline())
+                if "trials" in order:
+                    from .trials import serve
+
+                    serve(session, order, lines, channel)
+                    exit_now(0)
             request = order["request"]
             tracing = Tracing(request["measured"])
             watch = Watch(channel, order.pop("token"), tracing, request["test_seconds"])

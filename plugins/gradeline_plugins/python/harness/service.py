@@ -7,12 +7,16 @@ from collections.abc import Callable
 
 from .compiling import compile_project, compile_reference
 from .counting import count
+from .inspecting import inspect
+from .metering import meter
 from .surveying import survey
 
 JOBS: dict[str, Callable[..., object]] = {
     "compile": compile_project,
     "compile_reference": compile_reference,
     "count": count,
+    "inspect": inspect,
+    "meter": meter,
     "survey": survey,
 }
 

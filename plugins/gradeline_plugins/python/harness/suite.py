@@ -3,13 +3,12 @@
 import unittest
 from collections.abc import Generator, Mapping
 from functools import partial
-from types import ModuleType
 from typing import Any
 
 import pytest
 
 from . import tolerance
-from .collecting import collect, planned, sharer
+from .collecting import collect, load_conftests, planned, sharer
 from .failures import describe
 from .importing import Importer
 from .places import REFERENCE, last_name, place_of
@@ -34,7 +33,6 @@ class Suite:
             lambda key: watch.loading(key, self._modules[key]["role"] == "code"),
         )
         self._verdicts: list[dict[str, Any]] = []
-        self._conftests: set[str] = set()
         self._judges = [(judge, dict(vars(judge))) for judge in JUDGES]
 
     def run(self) -> None:
@@ -56,7 +54,7 @@ class Suite:
         key = self._units[unit]
         self._watch.start(unit)
         try:
-            self._load_conftests(key)
+            load_conftests(self._session, self._importer, self._modules, key)
             module = self._importer.load(place_of(key))
             items = collect(self._session, unit, module, self._modules[key])
             plan = [planned(id, item, group) for id, item in items.items()]
@@ -75,19 +73,6 @@ class Suite:
         else:
             self._run_tests(items, None if is_last else self._session)
         self._watch.finish(unit, status="passed")
-
-    def _load_conftests(self, key: str) -> None:
-        """Only the instructor's may have hooks. A student's gives fixtures to their own tests."""
-        folders = [key[:at] for at, mark in enumerate(key) if mark == "/"]
-        for place in (f"{folder}/conftest" for folder in folders):
-            if f"{place}.py" in self._modules and place not in self._conftests:
-                plugin = ModuleType(place)
-                for name, value in vars(self._importer.load(place)).items():
-                    is_hook = name.startswith("pytest_") and name != "pytest_generate_tests"
-                    if not name.startswith("__") and (key.startswith(REFERENCE) or not is_hook):
-                        setattr(plugin, name, value)
-                self._session.config.pluginmanager.register(plugin, place)
-                self._conftests.add(place)
 
     def _restore_judges(self) -> None:
         for judge, members in self._judges:

@@ -75,8 +75,7 @@ final class Names {
         String part = "#" + place;
         String hint = parent.hint();
         if (source instanceof MethodSource method) {
-            // JUnit 4's runners append a case's arguments to the method's name.
-            String plain = method.getMethodName().split("[^\\p{javaJavaIdentifierPart}]", 2)[0];
+            String plain = withoutArguments(method.getMethodName());
             String types = simpleTypes(method.getMethodParameterTypes());
             part = plain + (types.isEmpty() ? "" : "/(" + types + ")");
             title = title.startsWith(plain + "(") ? plain : title;
@@ -93,6 +92,11 @@ final class Names {
             id += "#" + place;
         }
         return annotated(new Name(id, title, hint, parent.weight()), source);
+    }
+
+    /** JUnit 4's runners append a case's arguments to the method's name. */
+    static String withoutArguments(String methodName) {
+        return methodName.split("[^\\p{javaJavaIdentifierPart}]", 2)[0];
     }
 
     private static boolean isNested(TestIdentifier node) {

@@ -8,11 +8,12 @@ import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.InputStreamReader;
 import java.io.OutputStream;
+import java.io.StringReader;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 
-/** Warms JUnit up, waits for one order, runs its tests and reports as the SDK's suite expects. */
+/** Warms JUnit up, and then works for the SDK's suite or its bench, as the first order says. */
 public final class Runner {
     private Runner() {}
 
@@ -22,8 +23,14 @@ public final class Runner {
         var output = new FileOutputStream(FileDescriptor.out);
         var engines = new Engines();
         for (String rehearsal : rehearsals) {
-            JsonObject order = parse(Files.readString(Path.of(rehearsal)));
-            new Suite(order, engines, new Reporter(OutputStream.nullOutputStream())).run();
+            var orders = new BufferedReader(new StringReader(Files.readString(Path.of(rehearsal))));
+            JsonObject order = parse(orders.readLine());
+            var nowhere = new Reporter(OutputStream.nullOutputStream());
+            if (order.has("trials")) {
+                serveTrials(order, orders, engines, nowhere);
+            } else {
+                new Suite(order, engines, nowhere).run();
+            }
         }
         // Only threads and this stack hold the reporter, so reflection can't reach its token.
         var reporter = new Reporter(output);
@@ -45,11 +52,25 @@ public final class Runner {
         }
         JsonObject order = parse(line);
         reporter.token = order.remove("token").getAsString();
+        if (order.has("trials")) {
+            serveTrials(order, input, engines, reporter);
+            Runtime.getRuntime().halt(0);
+        }
         Runtime.getRuntime().addShutdownHook(atExit);
         atEndOfInput.setDaemon(true);
         atEndOfInput.start();
         new Suite(order, engines, reporter).run();
         Runtime.getRuntime().halt(0);
+    }
+
+    private static void serveTrials(
+        JsonObject opening, BufferedReader orders, Engines engines, Reporter reporter)
+        throws IOException {
+        var trials = new Trials(opening.remove("trials").getAsJsonObject(), engines, reporter.console);
+        reporter.send(new JsonObject());
+        for (String line = orders.readLine(); line != null; line = orders.readLine()) {
+            reporter.send(trials.answer(parse(line)));
+        }
     }
 
     private static JsonObject parse(String json) {

@@ -9,9 +9,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Properties;
 import java.util.Set;
-import java.util.TimeZone;
 
 /** Runs the test classes of one order, and resets what they share as the order asks. */
 final class Suite {
@@ -25,8 +23,7 @@ final class Suite {
     private final Engines engines;
     private final Map<String, String> classes;
     private final ClassLoader libraries;
-    private final Properties properties = (Properties) System.getProperties().clone();
-    private final int ownThreads = Thread.activeCount();
+    private final Globals globals = new Globals();
     private Loader loader;
 
     Suite(JsonObject order, Engines engines, Reporter reporter) {
@@ -78,23 +75,14 @@ final class Suite {
     /** Undoes what a test may have changed in the JDK. Students' own tests share it all. */
     void resetGlobals() {
         if (fresh != Fresh.NOTHING) {
-            reporter.console.install();
-            System.setProperties((Properties) properties.clone());
-            Locale.setDefault(Locale.US);
-            TimeZone.setDefault(null);
+            globals.reset(reporter.console);
         }
     }
 
-    /** Ends this process if a test left a thread spinning, whose time the next would pay for. */
+    /** Ends this process if a test left a thread spinning. */
     void leaveIfBusy(boolean passed) {
-        if ((fresh != Fresh.NOTHING || !passed) && Thread.activeCount() > ownThreads) {
-            Thread.getAllStackTraces().forEach((thread, stack) -> {
-                if (thread != Thread.currentThread() && thread.getState() == Thread.State.RUNNABLE
-                    && List.of(stack).stream()
-                        .anyMatch(frame -> Loader.NAME.equals(frame.getClassLoaderName()))) {
-                    leave();
-                }
-            });
+        if ((fresh != Fresh.NOTHING || !passed) && globals.isBusy()) {
+            leave();
         }
     }
 
@@ -103,7 +91,7 @@ final class Suite {
         Runtime.getRuntime().halt(0);
     }
 
-    private static List<String> strings(JsonElement array) {
+    static List<String> strings(JsonElement array) {
         List<String> strings = new ArrayList<>();
         array.getAsJsonArray().forEach(element -> strings.add(element.getAsString()));
         return strings;

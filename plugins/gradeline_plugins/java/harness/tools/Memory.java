@@ -6,6 +6,8 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.net.URI;
+import java.net.URLEncoder;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.LinkedHashMap;
@@ -71,7 +73,10 @@ final class Memory extends ForwardingJavaFileManager<JavaFileManager> {
         private final String text;
 
         Source(String path, String text) {
-            super(NOWHERE, Kind.SOURCE);
+            // Stack traces show the last part of this address as the file's name.
+            super(URI.create("memory:/" + URLEncoder.encode(
+                path.substring(path.lastIndexOf('/') + 1), StandardCharsets.UTF_8).replace("+", "%20")),
+                Kind.SOURCE);
             this.path = path;
             this.text = text;
         }

@@ -42,6 +42,9 @@ public final class Service {
             case "survey" -> Survey.of(JSON.fromJson(request, Javac.Request.class));
             case "instrument" -> Jacoco.instrument(JSON.fromJson(request, Jacoco.Request.class));
             case "analyse" -> Jacoco.analyse(JSON.fromJson(request, Jacoco.Request.class));
+            case "meter" -> Metering.of(JSON.fromJson(request, Metering.Request.class),
+                JSON.fromJson(request, Javac.Request.class));
+            case "inspect" -> Inspection.of(JSON.fromJson(request, Javac.Request.class));
             case "review" -> Review.of(JSON.fromJson(request, Review.Request.class));
             default -> throw new IllegalArgumentException(line);
         });

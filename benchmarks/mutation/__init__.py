@@ -1,0 +1,1 @@
+"""Compares Gradeline's mutation step with PIT and mutmut."""
