@@ -59,6 +59,13 @@ if TYPE_CHECKING:
     metavar="HEADING",
     help="The gradebook's column to fill.  [default: the assignment's title]",
 )
+@click.option(
+    "--allow-network",
+    "network_hosts",
+    metavar="HOST",
+    multiple=True,
+    help="Let an imported grader's set-up script reach this host, or every public one with '*'.",
+)
 def command(
     assignment: Path,
     submissions: tuple[str, ...],
@@ -69,6 +76,7 @@ def command(
     download: Path | None,
     gradebook: Path | None,
     column: str | None,
+    network_hosts: tuple[str, ...],
 ) -> None:
     """Grade each SUBMISSION (a folder, an archive or a file) by ASSIGNMENT (a folder or a zip).
 
@@ -82,6 +90,8 @@ def command(
     if (gradebook and not download) or (column and not gradebook):
         raise click.UsageError("--gradebook needs --from-lms, and --column needs --gradebook.")
 
+    from gradeline_pipeline import Policy
+
     from .grade_batch import Batch, Paths
     from .grade_run import run
 
@@ -92,4 +102,5 @@ def command(
 
         return WholeClass(assignment, download, html_folder, gradebook, column)
 
-    sys.exit(run(assignment, batch_for, as_json=as_json, staff=view == "staff", jobs=jobs))
+    policy, staff = Policy(network_hosts=network_hosts), view == "staff"
+    sys.exit(run(assignment, batch_for, policy, as_json=as_json, staff=staff, jobs=jobs))

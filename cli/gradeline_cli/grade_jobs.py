@@ -6,7 +6,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from queue import SimpleQueue
 from threading import Timer
 
-from gradeline_pipeline import Assignment, Grader, RejectedUpload
+from gradeline_pipeline import Assignment, Grader, Policy, RejectedUpload
 from gradeline_sdk import GraderError, Result
 
 from .grade_batch import Batch
@@ -24,14 +24,16 @@ def default_jobs(submissions: int) -> int:
 
 
 @contextmanager
-def grading(batch: Batch, jobs: int, progress: Callable[[str], None]) -> Iterator[Iterator[Result]]:
+def grading(
+    batch: Batch, jobs: int, progress: Callable[[str], None], policy: Policy | None = None
+) -> Iterator[Iterator[Result]]:
     """Starts at once, and gives the results in the batch's order, each as soon as it can."""
     count = len(batch.given)
     jobs = min(jobs, count)
     idle: SimpleQueue[Grader] = SimpleQueue()
     with ExitStack() as stack:
         for _ in range(jobs):
-            grader = stack.enter_context(Grader(progress))
+            grader = stack.enter_context(Grader(progress, policy))
             _prepare(grader, batch.assignment, progress)
             idle.put(grader)
 

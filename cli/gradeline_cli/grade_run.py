@@ -7,6 +7,7 @@ from pathlib import Path
 from gradeline_pipeline import (
     Assignment,
     InvalidAssignment,
+    Policy,
     RejectedUpload,
     read_assignment,
     read_path,
@@ -26,6 +27,7 @@ INTERRUPTED = 128 + signal.SIGINT
 def run(
     folder: Path,
     batch_for: Callable[[Assignment], Batch],
+    policy: Policy,
     *,
     as_json: bool,
     staff: bool,
@@ -37,7 +39,7 @@ def run(
     try:
         batch = batch_for(_read(folder))
         output, count = Output(batch, as_json, staff), len(batch.given)
-        with grading(batch, jobs or default_jobs(count), set_up_printer()) as results:
+        with grading(batch, jobs or default_jobs(count), set_up_printer(), policy) as results:
             with progress_bar(count) as advance:
                 for result in results:
                     advance(output.add(result))

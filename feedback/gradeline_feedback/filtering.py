@@ -9,7 +9,16 @@ from dataclasses import dataclass, replace
 from itertools import count
 from typing import TypeVar
 
-from gradeline_sdk import Attachment, Finding, Result, StepResult, TestResult, Verdict, Visibility
+from gradeline_sdk import (
+    Attachment,
+    Finding,
+    Printout,
+    Result,
+    StepResult,
+    TestResult,
+    Verdict,
+    Visibility,
+)
 
 from .report import Report, ShownAttachment, ShownStep, ShownTest
 
@@ -19,7 +28,7 @@ GRADER_ERROR_FOR_STUDENTS = (
     "Try again later, or ask your course's staff."
 )
 
-Part = TypeVar("Part", TestResult, Finding, Attachment)
+Part = TypeVar("Part", TestResult, Finding, Attachment, Printout)
 
 
 @dataclass(frozen=True)
@@ -30,6 +39,8 @@ class Reader:
     after_due: bool = False
     scores_withheld: bool = False
     """The assignment keeps back its total, and every step that bears on it."""
+    released: bool = False
+    """Staff have released the assignment's results."""
 
     def sees(self, visibility: Visibility) -> bool:
         """Whether this reader sees such a thing whole."""
@@ -37,6 +48,7 @@ class Reader:
             self.staff
             or visibility == Visibility.VISIBLE
             or (visibility == Visibility.AFTER_DUE and self.after_due)
+            or (visibility == Visibility.AFTER_RELEASE and self.released)
         )
 
     def counts(self, visibility: Visibility) -> bool:
@@ -61,7 +73,7 @@ def report_for(result: Result, reader: Reader) -> Report:
     """All that this reader may see of the result, and nothing else."""
     if reader.scores_withheld and not reader.staff:
         result = result.model_copy(update={"steps": tuple(map(_waiting, result.steps))})
-        reader = replace(reader, after_due=False)
+        reader = replace(reader, after_due=False, released=False)
     graded = result.status == "graded"
     numbers = count(1)
     allowed = result.steps if graded or reader.staff else ()
@@ -97,7 +109,7 @@ def _message(result: Result, reader: Reader) -> str:
 
 def _strictest(visibilities: Iterable[Visibility]) -> Visibility:
     present = set(visibilities)
-    withholding = (Visibility.HIDDEN, Visibility.AFTER_DUE)
+    withholding = (Visibility.HIDDEN, Visibility.AFTER_RELEASE, Visibility.AFTER_DUE)
     return next((each for each in withholding if each in present), Visibility.VISIBLE)
 
 
@@ -113,12 +125,12 @@ def _waiting(step: StepResult) -> StepResult:
     def waiting(part: Part) -> Part:
         return part.model_copy(update={"visibility": _not_before_due(_visibility(part, step))})
 
-    names = ("tests", "findings", "attachments")
+    names = ("tests", "findings", "attachments", "printouts")
     parts = {name: tuple(map(waiting, getattr(step, name))) for name in names}
     return step.model_copy(update={**parts, "visibility": _not_before_due(step.visibility)})
 
 
-def _visibility(part: TestResult | Finding | Attachment, step: StepResult) -> Visibility:
+def _visibility(part: Part, step: StepResult) -> Visibility:
     return part.visibility or step.visibility
 
 
@@ -146,6 +158,7 @@ def _step(step: StepResult, reader: Reader, numbers: Iterator[int]) -> ShownStep
         title=step.title,
         fraction=step.fraction if scored else None,
         points=step.points,
+        earned_points=step.earned_points if scored else None,
         factor=step.factor,
         visibility=step.visibility,
         withheld=None if scored else visibility,
@@ -166,6 +179,7 @@ def _step(step: StepResult, reader: Reader, numbers: Iterator[int]) -> ShownStep
             for each in step.attachments
             if reader.sees(_visibility(each, step))
         ),
+        printouts=tuple(each for each in step.printouts if reader.sees(_visibility(each, step))),
         plots=step.plots if reader.sees(step.visibility) else (),
         seed=step.seed if reader.staff else None,
     )
@@ -179,6 +193,7 @@ def _whole_test(test: TestResult) -> ShownTest:
         missing=test.missing,
         group=test.group,
         weight=test.weight,
+        earned_points=test.earned_points,
         message=test.message,
         trace=test.trace,
         output=test.output,

@@ -13,9 +13,14 @@ MEANINGS = {
     Factor.COMPLETENESS: "How much of your code your tests run",
     Factor.VALIDITY: "How many of your instructor's tests pass",
 }
-WITHHELD = {Visibility.AFTER_DUE: "After the deadline", Visibility.HIDDEN: "Hidden"}
+WITHHELD = {
+    Visibility.AFTER_DUE: "After the deadline",
+    Visibility.AFTER_RELEASE: "Not released yet",
+    Visibility.HIDDEN: "Hidden",
+}
 SCORE_WITHHELD = {
     Visibility.AFTER_DUE: "Your score appears after the deadline",
+    Visibility.AFTER_RELEASE: "Your score appears when staff release it",
     Visibility.HIDDEN: "Your score is hidden",
 }
 NOT_GRADED = {
@@ -88,8 +93,14 @@ def step_figure(step: ShownStep) -> str:
     if step.fraction is None:
         return WITHHELD[step.withheld or Visibility.HIDDEN]
     if step.points is not None:
-        return f"{format_points(step.points * step.fraction)} / {format_points(step.points)}"
+        return f"{format_points(_earned(step))} / {format_points(step.points)}"
     return format_percent(step.fraction) if step.factor else ""
+
+
+def _earned(step: ShownStep) -> float:
+    if step.earned_points is not None:
+        return step.earned_points
+    return (step.points or 0) * (step.fraction or 0)
 
 
 def _factor_bar(report: Report, factor: Factor) -> Bar:
@@ -109,7 +120,7 @@ def _weakness(step: ShownStep) -> tuple[bool, bool, float]:
 
 def _arithmetic(report: Report, score: float, factors: list[Bar]) -> str:
     terms = [
-        (format_points(earned := step.points * (step.fraction or 0)), round(earned, 2))
+        (format_points(_earned(step)), round(_earned(step), 2))
         for step in report.steps
         if step.points is not None
     ]

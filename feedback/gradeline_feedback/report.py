@@ -3,8 +3,10 @@
 from typing import Annotated, Any, Literal
 
 from gradeline_sdk import Factor, FileCoverage, Finding, Frame, Frozen, Source, Verdict, Visibility
-from gradeline_sdk.results import Plot
+from gradeline_sdk.results import Plot, Printout
 from pydantic import ConfigDict, Field, PlainSerializer
+
+from .wording import format_points
 
 Share = Annotated[float, PlainSerializer(lambda share: round(share, 4), float, when_used="json")]
 
@@ -27,6 +29,7 @@ class ShownTest(Shown):
     )
     group: str = Field(default="", description="The class or file that holds the test.")
     weight: float | None = None
+    earned_points: float | None = Field(default=None, description="Of `weight`, for part marks.")
     message: str = ""
     trace: tuple[Frame, ...] = Field(default=(), description="Innermost frame first.")
     output: str = ""
@@ -34,6 +37,14 @@ class ShownTest(Shown):
     @property
     def failed(self) -> bool:
         return self.status not in (Verdict.PASSED, Verdict.SKIPPED)
+
+    @property
+    def marks(self) -> str:
+        """Such as `2 / 5`, if the test gives part marks."""
+        if self.earned_points is None:
+            return ""
+        earned = format_points(self.earned_points)
+        return f"{earned} / {format_points(self.weight)}" if self.weight else earned
 
 
 class ShownAttachment(Shown):
@@ -52,6 +63,9 @@ class ShownStep(Shown):
     title: str
     fraction: Share | None = Field(description="From 0 to 1; null while it is withheld.")
     points: float | None = Field(description="What the step is worth, if it has points of its own.")
+    earned_points: float | None = Field(
+        default=None, description="If the step counts its own. Extra credit can pass `points`."
+    )
     factor: Factor | None = Field(description="The factor that the step feeds, if any.")
     visibility: Visibility = Field(description="How much students see of the step.")
     withheld: Visibility | None = Field(description="Why the fraction is null, if it is.")
@@ -63,6 +77,7 @@ class ShownStep(Shown):
     findings: tuple[Finding, ...]
     coverage: tuple[FileCoverage, ...]
     attachments: tuple[ShownAttachment, ...]
+    printouts: tuple[Printout, ...] = ()
     plots: tuple[Plot, ...] = ()
     seed: int | None = Field(default=None, description="Of its random inputs; null for students.")
 

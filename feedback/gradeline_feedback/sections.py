@@ -4,7 +4,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Generic, Literal, TypeVar
 
-from gradeline_sdk import FileCoverage, Finding, LineState, Verdict, Visibility, share_left
+from gradeline_sdk import (
+    FileCoverage,
+    Finding,
+    LineState,
+    Printout,
+    Verdict,
+    Visibility,
+    share_left,
+)
 
 from .overview import step_figure
 from .plots import Chart, chart_of
@@ -35,11 +43,13 @@ VERDICTS = {
 }
 WITHHELD = {
     Visibility.AFTER_DUE: "You will see how this went after the deadline.",
+    Visibility.AFTER_RELEASE: "You will see how this went when staff release the results.",
     Visibility.HIDDEN: "Only your course's staff can see how this went.",
 }
 FOR_STAFF = {
     Visibility.HINTS: "Students see only hints",
     Visibility.AFTER_DUE: "Students see this after the deadline",
+    Visibility.AFTER_RELEASE: "Students see this once the results are released",
     Visibility.HIDDEN: "Students don't see this",
 }
 
@@ -93,6 +103,8 @@ class Section:
     rules: Some[Rule]
     gaps: Some[Gap]
     charts: list[Chart]
+    printouts: list[tuple[Printout, str]]
+    """Each with what staff are told of who sees it."""
 
 
 def sections_of(report: Report) -> list[Section]:
@@ -142,6 +154,10 @@ def _section(step: ShownStep, staff: bool, files: set[str]) -> Section:
         rules=some(_rules(step, files), MAX_GROUPS),
         gaps=some([gap for file in step.coverage for gap in _gaps(file)], MAX_GROUPS),
         charts=list(map(chart_of, step.plots)),
+        printouts=[
+            (each, FOR_STAFF.get(each.visibility or step.visibility, "") if staff else "")
+            for each in step.printouts
+        ],
     )
 
 

@@ -46,7 +46,10 @@ def _body(section: Section) -> Iterator[RenderableType]:
     yield from more(section.errors, "error")
     for test in section.failures.shown:
         verdict = text(f"{VERDICTS[test.status]}: {one_line(test.name)}", "bold red")
-        yield from (BLANK, Text.assemble(verdict, " ", text(one_line(test.group), "dim")))
+        yield from (
+            BLANK,
+            Text.assemble(verdict, " ", text(test.marks or one_line(test.group), "dim")),
+        )
         yield Indented(Group(*_failure(test)), 2)
     yield from more(section.failures, "failing test")
     for test in section.hints:
@@ -59,6 +62,9 @@ def _body(section: Section) -> Iterator[RenderableType]:
     for rule in section.rules.shown:
         yield from _rule(rule)
     yield from more(section.rules, "rule")
+    for printout, for_staff in section.printouts:
+        yield from (BLANK, text(f"{one_line(printout.title)} {for_staff and f'({for_staff})'}"))
+        yield from (text(f"│ {line}") for line in clipped(printout.text).split("\n"))
     for attachment in section.step.attachments:
         size = format_size(attachment.size_bytes)
         yield text(f"Attachment: {one_line(attachment.name)} ({size}), in the HTML report")

@@ -182,8 +182,11 @@ class Chain:
 def _result(step: ChainStep, outcome: Outcome) -> StepResult:
     # The instructor's choice holds even if the step didn't run, or its plugin forgot it.
     visibility = max(step.visibility, outcome.visibility, key=list(Visibility).index)
+    fraction = outcome.fraction
+    if step.points and outcome.earned_points is not None and outcome.ran:
+        fraction = min(1, outcome.earned_points / step.points)
     return StepResult(
-        **{**dict(outcome), "visibility": visibility},
+        **{**dict(outcome), "visibility": visibility, "fraction": fraction},
         use=step.use,
         title=step.title,
         points=step.points,

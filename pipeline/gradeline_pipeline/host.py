@@ -114,7 +114,9 @@ class StepHost:
         return self._sandbox.store(files)
 
     def build(self, command: Command, files: Files, budget: Budget) -> Folder:
-        return self._sandbox.build(self._complete(command), files, budget)
+        # An uploaded plugin could pass off a student's code as a build.
+        hosts = self.policy.network_hosts if self._step.plugin.trusted else ()
+        return self._sandbox.build(self._complete(command), files, budget, hosts)
 
     def run(
         self,

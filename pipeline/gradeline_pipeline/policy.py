@@ -37,6 +37,8 @@ class Policy(Frozen):
     conda: PackageRule = PackageRule()
     pypi: PackageRule = PackageRule()
     maven: PackageRule = PackageRule()
+    network_hosts: tuple[str, ...] = ()
+    """Patterns for the hosts that an imported grader's set-up script may reach."""
     limits: Limits = Limits(memory_mb=4096, processes=2048, disk_mb=2048)
     """The most that any command may ask for."""
     budget: Budget = Budget(cpu_seconds=600, wall_seconds=3600, output_mb=256)
@@ -76,7 +78,7 @@ class Policy(Frozen):
 
 
 def packages(toolchain: Toolchain) -> list[tuple[str, str]]:
-    return [(registry, spec) for registry, specs in toolchain for spec in specs]
+    return [(registry, spec) for registry in _SPECS for spec in getattr(toolchain, registry)]
 
 
 def _check(name: str, asked: float, most: float) -> None:

@@ -11,7 +11,7 @@ def score(points: float | None, steps: Sequence[StepResult]) -> float:
     """`points` times the product of the factors, plus what steps with points of their own earn."""
     fed = _factors(steps)
     product = _exact(points or 0) * prod(fed.values()) if fed else 0
-    own = sum(_exact(step.points) * _fraction(step) for step in steps if step.points is not None)
+    own = sum(map(_own_points, steps))
     return _rounded(Fraction(product + own))
 
 
@@ -31,6 +31,12 @@ def max_score(
 ) -> float:
     parts = (points, *step_points, manual_points)
     return _rounded(sum((_exact(part or 0) for part in parts), Fraction()))
+
+
+def _own_points(step: StepResult) -> Fraction:
+    if step.points is not None and step.earned_points is not None and step.ran:
+        return _exact(step.earned_points)
+    return _exact(step.points or 0) * _fraction(step)
 
 
 def _factors(steps: Sequence[StepResult]) -> dict[Factor, Fraction]:

@@ -26,6 +26,8 @@ from .files import Files, as_utf8, decode, digest, is_text, matches, under
 from .fragments import fragment_step
 from .fragments.syntax import FragmentSyntax, Objection
 from .host import Host, Project
+from .images import Image, ImageOptions
+from .images.output import readable
 from .importers import CannotImport, Foreign, Imported, Importer
 from .inputs import InputOptions
 from .lazy import lazy
@@ -56,6 +58,7 @@ from .results import (
     LineState,
     Outcome,
     Plot,
+    Printout,
     Result,
     Series,
     Source,
@@ -117,6 +120,8 @@ __all__ = [
     "Helper",
     "Hooks",
     "Host",
+    "Image",
+    "ImageOptions",
     "Imported",
     "Importer",
     "InputOptions",
@@ -134,6 +139,7 @@ __all__ = [
     "Outcome",
     "Piece",
     "Plot",
+    "Printout",
     "Process",
     "Program",
     "Programs",
@@ -188,6 +194,7 @@ __all__ = [
     "priced",
     "quality_steps",
     "read_report",
+    "readable",
     "reported_file",
     "rules_step",
     "run_suite",

@@ -15,6 +15,14 @@ TOOLCHAIN = "/toolchain"
 """The toolchain's conda prefix, read-only. Its `bin` is on the PATH."""
 JARS = "/jars"
 """The toolchain's Maven artifacts with their dependencies, as ARTIFACT[-CLASSIFIER].jar."""
+SYSTEM = "/system"
+"""The shell, coreutils and C library, read-only, for a command that has its own `/usr`."""
+NETWORK = "/mnt/network"
+"""In a build with `own_folders`: the socket `proxy` of an HTTP proxy, and `authorities.pem`."""
+RESERVED_FOLDERS = frozenset(
+    (WORK, TOOLCHAIN, JARS, SYSTEM, "/mnt", "/tmp", "/proc", "/dev", "/sys", "/run")
+) | {"/bin", "/sbin", "/lib", "/lib64"}
+"""What no command can have in `own_folders`."""
 
 
 class Toolchain(Frozen):
@@ -26,6 +34,9 @@ class Toolchain(Frozen):
     """Requirements, installed from wheels into the conda prefix's Python."""
     maven: tuple[str, ...] = ()
     """Coordinates, as `group:artifact:version[:classifier]`."""
+    wheelhouse: bool = False
+    """Keeps the wheels in the prefix's `wheelhouse/`. A requirement that has no wheel is not
+    installed, and its source archive is put there, for pip to build in a sandbox."""
 
 
 class Folder(Frozen):
@@ -76,6 +87,9 @@ class Command(Frozen):
     limits: Limits = Limits()
     toolchain: Toolchain | None = None
     """None takes the one in the plugin's `plugin.toml`."""
+    own_folders: tuple[str, ...] = Field(default=(), max_length=32)
+    """Top-level folders that start empty and writable, as `/usr` and `/etc` then also do. The
+    command seems to be root, with none of root's powers. An `Image` is the way to use this."""
 
 
 class Ending(Frozen):

@@ -22,6 +22,7 @@ class Visibility(StrEnum):
     VISIBLE = "visible"
     HINTS = "hints"
     AFTER_DUE = "after-due"
+    AFTER_RELEASE = "after-release"
     HIDDEN = "hidden"
 
 
@@ -50,6 +51,8 @@ class TestResult(Frozen):
     """May hold the test's arguments, so it is secret in a hidden test."""
     status: Verdict
     weight: float = Field(default=1, ge=0)
+    earned_points: float | None = None
+    """Of `weight` points, for a test that gives part marks."""
     group: str = ""
     """The class or file that holds the test."""
     hint: str = ""
@@ -108,6 +111,14 @@ class Attachment(Frozen):
     visibility: Visibility | None = None
 
 
+class Printout(Frozen):
+    """Plain text that belongs to no one test, shown with its lines and columns kept."""
+
+    title: str
+    text: str
+    visibility: Visibility | None = None
+
+
 class Series(Frozen):
     """One line of a plot."""
 
@@ -135,12 +146,15 @@ class Outcome(Frozen):
     """What a step returns."""
 
     fraction: Share
+    earned_points: float | None = Field(default=None, ge=0)
+    """For a grader that counts its own. A step with points earns these, even if they are more."""
     summary: str = ""
     """One or two sentences for the student. Shown under `hints` too, so it holds no secret."""
     tests: tuple[TestResult, ...] = ()
     findings: tuple[Finding, ...] = ()
     coverage: tuple[FileCoverage, ...] = ()
     attachments: tuple[Attachment, ...] = ()
+    printouts: tuple[Printout, ...] = Field(default=(), max_length=10)
     plots: tuple[Plot, ...] = Field(default=(), max_length=10)
     seed: int | None = None
     """Of the step's random inputs. Only staff see it."""

@@ -16,7 +16,7 @@ from . import cgroups, seccomp
 from .cell import Cell, closing, stands
 from .errors import tail
 from .installation import Progress
-from .layout import HOSTNAME, KILL_FIRST, LINKS, SUPERVISORS, SWITCH_CAPABILITIES, Channels, Plan
+from .layout import HOSTNAME, KILL_FIRST, SUPERVISORS, SWITCH_CAPABILITIES, Channels, Plan
 from .toolchains import install_movable, machine
 
 TOOLCHAIN = Toolchain(conda=("bubblewrap=0.11.1",))
@@ -31,7 +31,7 @@ class Bubblewrap:
 
     def __init__(self, progress: Progress) -> None:
         self._program = str(install_movable(TOOLCHAIN, progress) / "bin/bwrap")
-        self._filter = seccomp.program(machine())
+        self._filters = {root: seccomp.program(machine(), root) for root in (False, True)}
         self._parent = cgroups.writable_parent()
         self.has_cgroups = self._parent is not None
         # --die-with-parent follows the thread that started it, so that one must stay.
@@ -48,7 +48,7 @@ class Bubblewrap:
                 join, confine = [], f"ulimit -u {_max_tasks(plan)}"
             ours, theirs = _channels(plan, kept, lent)
             info, errors = _memory_file(lent), _memory_file(lent)
-            rules = _memory_file(lent, self._filter)
+            rules = _memory_file(lent, self._filters[plan.seems_root])
             etc = {name: _memory_file(lent, text.encode()) for name, text in plan.etc.items()}
             argv = [self._program, "--info-fd", str(info), "--seccomp", str(rules)]
             argv += [*_arguments(plan, etc), "--", *plan.supervisor(theirs, confine)]
@@ -107,14 +107,14 @@ def _arguments(plan: Plan, etc: dict[str, int]) -> list[str]:
         user, group = map(str, plan.seen_ids)
         argv += ["--unshare-user", "--disable-userns", "--uid", user, "--gid", group]
     argv += ["--proc", "/proc", "--dev", "/dev", "--dir", "/etc", "--dir", "/mnt"]
-    for inside, folder in plan.folders.items():
+    for inside, folder in plan.mounts.items():
         argv += ["--ro-bind", str(folder), inside]
-    for inside, target in LINKS.items():
+    for inside, target in plan.links.items():
         argv += ["--symlink", target, inside]
-    for name, fd in etc.items():
-        argv += ["--perms", "644", "--file", str(fd), f"/etc/{name}"]
     for inside, size in plan.writable_bytes.items():
         argv += ["--perms", "777", "--size", str(size), "--tmpfs", inside]
+    for name, fd in etc.items():
+        argv += ["--perms", "644", "--file", str(fd), f"/etc/{name}"]
     # Through a writable /proc, the command could rewrite its supervisor's memory.
     for inside in ("/proc", "/dev", "/"):
         argv += ["--remount-ro", inside]

@@ -20,7 +20,6 @@ from .cgroups import Cgroup, read_small
 from .layout import (
     HOSTNAME,
     KILL_FIRST,
-    LINKS,
     MB,
     SUPERVISORS,
     SWITCH_CAPABILITIES,
@@ -39,7 +38,6 @@ PROLOGUE = f"""
     wait
 """
 FOLDERS = {WORK: 0o777, "/tmp": 0o777, "/mnt": 0o755}
-IMAGE = f"gradeline-base:{key_of(LINKS, FOLDERS)[:12]}"
 OWNER_LABEL, WORKER_LABEL = "gradeline.owner", "gradeline.worker"
 RUNTIME_THREADS = 8
 """What the engine's runtime needs inside the container's cgroup while it starts."""
@@ -52,6 +50,7 @@ class Docker:
     def __init__(self) -> None:
         if not (os.environ.get("DOCKER_HOST") or "unix:").startswith("unix:"):
             raise GraderError("The engine must be on this machine, but DOCKER_HOST is no socket.")
+        self._images: set[str] = set()
         try:
             self._client = docker.from_env(timeout=SETUP_SECONDS)
             facts = self._client.info()
@@ -59,7 +58,6 @@ class Docker:
                 raise GraderError("The engine is rootless, so its files are out of reach.")
             if not (facts["MemoryLimit"] and facts["PidsLimit"]):
                 raise GraderError("The engine can't limit memory and processes on this kernel.")
-            self._make_image()
             self._sweep()
         except (DockerException, OSError) as error:
             raise GraderError(f"The engine doesn't answer. {error}") from error
@@ -107,14 +105,14 @@ class Docker:
         return Cell(plan, pid, channels, Cgroup.of(pid), kept)
 
     def _create(self, plan: Plan, control: Path) -> Container:
-        mounts = {**plan.folders, CONTROL: control}
+        mounts = {**plan.mounts, CONTROL: control}
         for name, text in plan.etc.items():
             mounts[f"/etc/{name}"] = file = control / name
             file.write_text(text)
             file.chmod(0o644)
-        limits = plan.command.limits
+        limits, profile = plan.command.limits, seccomp.docker_profile(plan.seems_root)
         return self._client.containers.create(
-            IMAGE,
+            self._image(plan.links),
             plan.supervisor(INSIDE, f"echo {KILL_FIRST} >/proc/self/oom_score_adj", PROLOGUE),
             hostname=HOSTNAME,
             user=f"{os.geteuid()}:{os.getegid()}",
@@ -126,7 +124,7 @@ class Docker:
             tmpfs={at: f"exec,mode=777,size={size}" for at, size in plan.writable_bytes.items()},
             cap_drop=["ALL"],
             cap_add=list(SWITCH_CAPABILITIES) if plan.switches_user else [],
-            security_opt=["no-new-privileges", f"seccomp={seccomp.docker_profile()}"],
+            security_opt=["no-new-privileges", f"seccomp={profile}"],
             mem_limit=limits.memory_mb * MB,
             memswap_limit=limits.memory_mb * MB,
             pids_limit=max(limits.processes + SUPERVISORS, RUNTIME_THREADS),
@@ -136,19 +134,25 @@ class Docker:
             labels={OWNER_LABEL: _owner(), WORKER_LABEL: _worker(str(os.getpid()))},
         )
 
-    def _make_image(self) -> None:
+    def _image(self, links: dict[str, str]) -> str:
+        if (name := f"gradeline-base:{key_of(links, FOLDERS)[:12]}") not in self._images:
+            self._make_image(name, links)
+            self._images.add(name)
+        return name
+
+    def _make_image(self, name: str, links: dict[str, str]) -> None:
         """Only links and empty folders: everything else is mounted."""
         with suppress(ImageNotFound):
-            self._client.images.get(IMAGE)
+            self._client.images.get(name)
             return
         archive = io.BytesIO()
         with tarfile.open(fileobj=archive, mode="w") as tar:
-            for path in (*LINKS, *FOLDERS):
+            for path in (*links, *FOLDERS):
                 entry = tarfile.TarInfo(path.lstrip("/"))
-                entry.type = tarfile.SYMTYPE if path in LINKS else tarfile.DIRTYPE
-                entry.linkname, entry.mode = LINKS.get(path, ""), FOLDERS.get(path, 0o777)
+                entry.type = tarfile.SYMTYPE if path in links else tarfile.DIRTYPE
+                entry.linkname, entry.mode = links.get(path, ""), FOLDERS.get(path, 0o777)
                 tar.addfile(entry)
-        self._client.api.import_image_from_data(archive.getvalue(), *IMAGE.split(":"))
+        self._client.api.import_image_from_data(archive.getvalue(), *name.split(":"))
 
     def _sweep(self) -> None:
         """Removes the containers of this user's dead workers."""

@@ -1,11 +1,15 @@
 """Starts processes on a back end, watches those in use, and clears up after them."""
 
+import re
 import threading
 import time
+from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, suppress
+from pathlib import Path
 
 from gradeline_sdk import Command, GraderError, Toolchain
+from gradeline_sdk.commands import RESERVED_FOLDERS
 
 from . import folders
 from .cell import Backend
@@ -37,11 +41,14 @@ class Launcher:
             self._toolchains[command.toolchain] = known
         return known
 
-    def launch(self, command: Command, terminal: bool = False) -> SandboxedProcess:
-        """A sandbox whose command waits for `begin`."""
+    def launch(
+        self, command: Command, terminal: bool = False, lent: Mapping[str, Path] | None = None
+    ) -> SandboxedProcess:
+        """A sandbox whose command waits for `begin`. It also gets the `lent` folders."""
         _check(command)
         with ExitStack() as held:
             mounts = {f"/mnt/{name}": folders.path(it, held) for name, it in command.mounts.items()}
+            mounts |= lent or {}
             plan = Plan(command, self.toolchain(command).folders | mounts, terminal=terminal)
             return self._launch(plan, held)
 
@@ -113,6 +120,9 @@ def _check(command: Command) -> None:
     for name in command.env:
         if not name or "=" in name:
             raise GraderError(f"{name!r} can't be the name of a variable.")
+    for name in command.own_folders:
+        if name in RESERVED_FOLDERS or not re.fullmatch(r"/\w[\w.-]{0,99}", name, re.ASCII):
+            raise GraderError(f"{name!r} can't be one of a command's own top-level folders.")
     for name in command.mounts:
         if len(parts(name)) > 1:
             raise GraderError(f"The name of a mount can't have a slash, as {name!r} does.")

@@ -8,6 +8,9 @@ from functools import cache
 from pathlib import Path
 
 from gradeline_sdk import TOOLCHAIN, WORK, Command
+from gradeline_sdk.commands import SYSTEM
+
+from .toolchains import sysroot
 
 MB = 1024 * 1024
 GIVEN_MB = 512
@@ -78,6 +81,26 @@ class Plan:
     """The command's streams are the sandbox's first pseudo-terminal, in place of the pipes."""
 
     @property
+    def seems_root(self) -> bool:
+        return bool(self.command.own_folders)
+
+    @property
+    def system(self) -> str:
+        """Where the supervisor's programs are. The command must not be able to change them."""
+        return SYSTEM if self.seems_root else "/usr"
+
+    @property
+    def mounts(self) -> dict[str, Path]:
+        return {self.system if at == "/usr" else at: path for at, path in self.folders.items()}
+
+    @property
+    def links(self) -> dict[str, str]:
+        if not self.seems_root:
+            return LINKS
+        libraries = f"{SYSTEM}/{sysroot()}/lib64"
+        return {"/bin": "usr/bin", "/sbin": "usr/sbin", "/lib": libraries, "/lib64": libraries}
+
+    @property
     def switches_user(self) -> bool:
         return self.user != os.geteuid()
 
@@ -94,16 +117,18 @@ class Plan:
     def writable_bytes(self) -> dict[str, int]:
         """Each is a little over the limit, so that passing the limit leaves a trace."""
         size = (self.command.limits.disk_mb + 1) * MB
-        return {WORK: size + GIVEN_MB * MB, "/tmp": size, "/dev/shm": size}
+        own = ("/usr", "/etc", *self.command.own_folders) if self.seems_root else ()
+        return {WORK: size + GIVEN_MB * MB, **dict.fromkeys(("/tmp", "/dev/shm", *own), size)}
 
     @property
     def etc(self) -> dict[str, str]:
         user, group = self.seen_ids
-        return {
+        accounts = {
             "passwd": f"student:x:{user}:{group}::{WORK}:/bin/sh\n",
             "group": f"student:x:{group}:\n",
-            "hosts": f"127.0.0.1 localhost {HOSTNAME}\n::1 localhost\n",
         }
+        hosts = {"hosts": f"127.0.0.1 localhost {HOSTNAME}\n::1 localhost\n"}
+        return hosts if self.seems_root else accounts | hosts
 
     def supervisor(self, fds: Channels, confine: str, prologue: str = "") -> list[str]:
         """The sandbox's first process, which outlives the command so that it can be measured.
@@ -135,11 +160,12 @@ class Plan:
             exec {_closing([*private, fds.status])}
             read -u {fds.lifeline}
         """
-        argv = ["/usr/bin/bash", "--norc", "-c", script, HOSTNAME]
+        bash, chroot, env = (f"{self.system}/bin/{name}" for name in ("bash", "chroot", "env"))
+        argv = [bash, "--norc", "-c", script, HOSTNAME]
         if self.switches_user:
-            argv += ["/usr/bin/chroot", f"--userspec=+{self.user}:+{self.group}", "--groups=", "/"]
+            argv += [chroot, f"--userspec=+{self.user}:+{self.group}", "--groups=", "/"]
         # The command's variables come last, so that none can steer a program that is still root.
-        argv += ["/usr/bin/env", "--ignore-environment", "--default-signal", "--chdir", WORK, "--"]
+        argv += [env, "--ignore-environment", "--default-signal", "--chdir", WORK, "--"]
         argv += [f"{name}={value}" for name, value in (ENVIRONMENT | self.command.env).items()]
         return [*argv, *self.command.argv]
 

@@ -15,6 +15,7 @@ from gradeline_sdk import (
     digest,
     under,
 )
+from gradeline_sdk.commands import NETWORK
 
 from . import folders
 from .cache import area, key_of, locked, write_durably
@@ -46,8 +47,13 @@ class Sandbox:
     def store(self, files: Files) -> Folder:
         return folders.store(files)
 
-    def build(self, command: Command, files: Files, budget: Budget) -> Folder:
-        """The command finds an empty `out/` in its working folder."""
+    def build(
+        self, command: Command, files: Files, budget: Budget, hosts: Sequence[str] = ()
+    ) -> Folder:
+        """The command finds an empty `out/` in its working folder.
+
+        One with folders of its own can reach the `hosts`, and fails if it asks for any other.
+        """
         stamp = self._launcher.toolchain(command).stamp
         key = key_of(command.model_dump(mode="json"), digest(files), stamp)
         record = area("builds") / key
@@ -55,7 +61,7 @@ class Sandbox:
             with suppress(FileNotFoundError):
                 if folders.exists(built := Folder(digest=record.read_text())):
                     return built
-            built = folders.store(self._build(command, files, budget))
+            built = folders.store(self._build(command, files, budget, hosts))
             write_durably(record, built.digest.encode())
             return built
 
@@ -121,8 +127,14 @@ class Sandbox:
         """Ends every process, and waits until they are gone."""
         self._launcher.close()
 
-    def _build(self, command: Command, files: Files, budget: Budget) -> Files:
-        with closing(self._launcher.launch(command)) as process:
+    def _build(self, command: Command, files: Files, budget: Budget, hosts: Sequence[str]) -> Files:
+        with ExitStack() as stack:
+            lent = {}
+            if command.own_folders:
+                from .proxy import proxy  # Slow to import, and rarely needed.
+
+                lent[NETWORK] = stack.enter_context(proxy(hosts))
+            process = stack.enter_context(closing(self._launcher.launch(command, lent=lent)))
             process.put(files)
             with process.workdir.folder(["out"]):
                 process.close_input()
@@ -131,5 +143,6 @@ class Sandbox:
             done = process.finish(["out"])
         if done.exit_code or done.limit:
             output = tail(done.stdout + done.stderr)
-            raise GraderError(f"A build with {command.argv[0]} {describe(done)}.\n{output}")
+            what = "The set-up" if command.own_folders else f"A build with {command.argv[0]}"
+            raise GraderError(f"{what} {describe(done)}.\n{output}")
         return under(done.files, "out")

@@ -41,6 +41,20 @@ ABSENT = {
     "semget": (64, 190),
 }
 """Calls that fail as if the kernel lacked them, with their numbers on each machine."""
+FEIGNED = {
+    "getuid": (102, 174),
+    "geteuid": (107, 175),
+    "getgid": (104, 176),
+    "getegid": (108, 177),
+    "chown": (92, None),
+    "lchown": (94, None),
+    "fchown": (93, 55),
+    "fchownat": (260, 54),
+}
+"""For a command that seems to be root, these do nothing and return 0, which is also root's id.
+
+No call that changes a process's user may be among them: the supervisor needs those to work.
+"""
 CLONE, SOCKET = (56, 220), (41, 198)
 CLONE_NEWUSER = 0x10000000
 FAMILIES = (socket.AF_UNIX, socket.AF_INET, socket.AF_INET6, socket.AF_NETLINK)
@@ -51,7 +65,7 @@ NUMBER_AT, ARCH_AT, FIRST_ARGUMENT_AT = 0, 4, 16
 ALLOW, FAIL = 0x7FFF0000, 0x00050000
 
 
-def program(machine: str) -> bytes:
+def program(machine: str, seems_root: bool) -> bytes:
     """Classic BPF, in which a test skips so many instructions if true, and so many if false."""
     column = MACHINES.index(machine)
     allow, absent = (RETURN, 0, 0, ALLOW), (RETURN, 0, 0, FAIL | errno.ENOSYS)
@@ -61,6 +75,8 @@ def program(machine: str) -> bytes:
     code += [(LOAD, 0, 0, NUMBER_AT), (IF_AT_LEAST, 0, 1, X32_CALLS), absent]
     for numbers in ABSENT.values():
         code += [(IF_EQUAL, 0, 1, numbers[column]), absent]
+    for number in filter(None, (each[column] for each in FEIGNED.values() if seems_root)):
+        code += [(IF_EQUAL, 0, 1, number), (RETURN, 0, 0, FAIL)]
     code += [(IF_EQUAL, 0, 4, CLONE[column]), argument]
     code += [(IF_ANY_BIT, 0, 1, CLONE_NEWUSER), refuse, allow]
     code += [(IF_EQUAL, 1, 0, SOCKET[column]), allow, argument]
@@ -69,7 +85,7 @@ def program(machine: str) -> bytes:
     return b"".join(struct.pack("=HBBI", *instruction) for instruction in [*code, refuse])
 
 
-def docker_profile() -> str:
+def docker_profile(seems_root: bool) -> str:
     def refuse(name: str, op: str, value: int, second: int = 0) -> dict[str, object]:
         test = {"index": 0, "op": f"SCMP_CMP_{op}", "value": value, "valueTwo": second}
         return {"names": [name], "action": "SCMP_ACT_ERRNO", "args": [test]}
@@ -80,4 +96,6 @@ def docker_profile() -> str:
         refuse("socket", "GT", max(FAMILIES)),
         *(refuse("socket", "EQ", other) for other in range(max(FAMILIES)) if other not in FAMILIES),
     ]
+    if seems_root:
+        rules.append({"names": list(FEIGNED), "action": "SCMP_ACT_ERRNO", "errnoRet": 0})
     return json.dumps({"defaultAction": "SCMP_ACT_ALLOW", "syscalls": rules})

@@ -38,6 +38,11 @@ def machine() -> str:
     return name
 
 
+def sysroot() -> str:
+    """The C library's folder, within the small system."""
+    return f"{machine()}-conda-linux-gnu/sysroot"
+
+
 def install(toolchain: Toolchain, progress: Progress = None) -> Path:
     """The toolchain's conda prefix, with programs that run on the host."""
     return _prefix(toolchain, None, progress).path
@@ -76,13 +81,16 @@ def _prefix(toolchain: Toolchain, seen_at: str | None, progress: Progress) -> In
             python = install(Toolchain(conda=(f"python={version}", "pip")), progress) / "bin/python"
             if toolchain.pypi:
                 home = seen_at or str(installation.path)
-                wheels.add(installation, python, toolchain.pypi, home, GLIBC)
+                wheels.add(installation, python, toolchain, home, GLIBC)
             wheels.compile_modules(installation, python)
 
     # A prefix for the host has its own path written into it, so it can't move with the cache.
     place = seen_at or str(area("toolchains"))
     identity = (sorted(toolchain.conda), sorted(toolchain.pypi), place, GLIBC, machine())
-    return once(identity, ", ".join(toolchain.conda + toolchain.pypi), fill, progress)
+    title = ", ".join(toolchain.conda + toolchain.pypi)
+    return once(
+        (*identity, "wheelhouse") if toolchain.wheelhouse else identity, title, fill, progress
+    )
 
 
 def _system(progress: Progress) -> Installed:
@@ -91,10 +99,10 @@ def _system(progress: Progress) -> Installed:
 
     def fill(installation: Installation) -> None:
         _conda(installation, specs, "/usr")
-        sysroot = f"/usr/{machine()}-conda-linux-gnu/sysroot"
-        links = {"bin/sh": "bash", "lib64": f"{sysroot}/lib64"}
-        links["lib/locale"] = f"{sysroot}/usr/lib/locale"
-        links["lib/ld-linux-aarch64.so.1"] = f"{sysroot}/lib64/ld-linux-aarch64.so.1"
+        root = f"/usr/{sysroot()}"
+        links = {"bin/sh": "bash", "lib64": f"{root}/lib64"}
+        links["lib/locale"] = f"{root}/usr/lib/locale"
+        links["lib/ld-linux-aarch64.so.1"] = f"{root}/lib64/ld-linux-aarch64.so.1"
         for name, target in links.items():
             (installation.path / name).unlink(missing_ok=True)
             (installation.path / name).symlink_to(target)

@@ -6,10 +6,9 @@ version, installed apart.
 
 import platform
 import tempfile
-from collections.abc import Sequence
 from pathlib import Path
 
-from gradeline_sdk import GraderError
+from gradeline_sdk import GraderError, Toolchain
 
 from .installation import Installation
 
@@ -19,6 +18,8 @@ import runpy, sys
 sys.executable = sys.argv.pop(1)
 runpy.run_module("pip", run_name="__main__")
 """
+BUILD_TOOLS = ("setuptools", "wheel")
+"""What pip needs to build a source archive that names nothing else."""
 COMPILE = """
 import compileall, pathlib
 for folder in pathlib.Path().glob("lib/python3.*/site-packages"):
@@ -34,16 +35,26 @@ def python_version(prefix: Path) -> str | None:
 
 
 def add(
-    installation: Installation, python: Path, requirements: Sequence[str], seen_at: str, glibc: str
+    installation: Installation, python: Path, toolchain: Toolchain, seen_at: str, glibc: str
 ) -> None:
     pip = [str(python), "-I", "-c", PIP, f"{seen_at}/bin/python", "--no-input"]
     minors = range(int(glibc.removeprefix("2.")), 4, -1)
     tags = [*(f"manylinux_2_{minor}" for minor in minors), "manylinux2014"]
     platforms = [f"--platform={tag}_{platform.machine()}" for tag in tags]
-    wanted = ["--only-binary=:all:", "--", *map(by_name, requirements)]
-    with tempfile.TemporaryDirectory(dir=installation.path) as wheels:
-        staged = Path(wheels, "staged")
-        installation.run([*pip, "download", "--dest", wheels, *platforms, *wanted])
+    download = [*pip, "download", "--only-binary=:all:", *platforms, "--dest"]
+    names = [*map(by_name, toolchain.pypi)]
+    with tempfile.TemporaryDirectory(dir=installation.path) as scratch:
+        staged, wheels = Path(scratch, "staged"), Path(scratch)
+        if toolchain.wheelhouse:
+            wheels, listed = installation.path / "wheelhouse", Path(scratch, "with-wheels")
+            program = Path(__file__).with_name("sdists.py")
+            installation.run([python, "-I", program, wheels, listed, *platforms, "--", *names])
+            if names != (names := listed.read_text().splitlines()):
+                installation.run([*download, wheels, *BUILD_TOOLS])
+            if not names:
+                return
+        wanted = ["--only-binary=:all:", "--", *names]
+        installation.run([*download, wheels, "--", *names])
         local = ["--isolated", "--no-index", "--find-links", wheels, "--ignore-installed"]
         installation.run([*pip, "install", *local, "--no-compile", "--prefix", staged, *wanted])
         merge(staged, installation.path)

@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+from contextlib import closing
 
 import docker
 import pytest
@@ -55,16 +56,17 @@ def test_a_worker_that_forgets_to_close_still_exits(variables):
 if "docker" in BACKENDS:
 
     def test_only_dead_workers_containers_are_swept(docker_engine, monkeypatch):
-        from gradeline_sandbox import containers
+        from gradeline_sandbox import containers, layout
 
         monkeypatch.setenv("DOCKER_HOST", docker_engine)
-        containers.Docker().close()
+        with closing(containers.Docker()) as backend:
+            image = backend._image(layout.LINKS)
         client = docker.from_env()
 
         def create(worker):
             owner = containers._owner()
             labels = {containers.OWNER_LABEL: owner, containers.WORKER_LABEL: worker}
-            return client.containers.create(containers.IMAGE, "true", labels=labels)
+            return client.containers.create(image, "true", labels=labels)
 
         alive, dead = create(containers._worker(str(os.getpid()))), create(f"{os.getpid()}@1")
         containers.Docker().close()

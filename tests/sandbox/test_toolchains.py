@@ -136,7 +136,7 @@ def test_a_wheel_runs_nothing_on_the_host_and_spoils_no_shared_file(tmp_path, mo
 
     def fill(under_way):
         (under_way.path / "shared").hardlink_to(tmp_path / "shared")
-        wheels.add(under_way, python, ["trap==1"], "/toolchain", GLIBC)
+        wheels.add(under_way, python, Toolchain(pypi=("trap==1",)), "/toolchain", GLIBC)
         wheels.compile_modules(under_way, python)
 
     prefix = installation.once("trap", "trap", fill, None).path

@@ -92,7 +92,10 @@ def counted(
             if schedule := of_teams.get((sheet.assignment_id, user_id)):
                 tariffs[sheet.team_id] = calendar.tariff(sheet.assignment_id, schedule)
     spending = _spending(session, calendar, by_id, sheets, tariffs, scores)
-    readers = {id: Reader(False, shows_after_due(calendar, it, now)) for id, it in by_id.items()}
+    readers = {
+        id: Reader(False, shows_after_due(calendar, it, now), released=it.released)
+        for id, it in by_id.items()
+    }
 
     found: dict[Key, Counted] = {}
     for sheet in sheets:

@@ -104,7 +104,8 @@ class Ledger:
 
         def is_unknown(work: Work) -> bool:
             assignment = assignments[work.team_id]
-            reader = Reader(False, shows_after_due(self._calendar, assignment, now))
+            after_due = shows_after_due(self._calendar, assignment, now)
+            reader = Reader(False, after_due, released=assignment.released)
             hidden = withholds_scores(assignment, work.tariff.schedule, now)
             return hidden or is_withheld(work.attempts, reader)
 

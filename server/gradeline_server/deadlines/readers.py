@@ -20,6 +20,7 @@ def student_reader(session: Session, assignment: Assignment, user_id: int, now: 
         staff=False,
         after_due=shows_after_due(calendar, assignment, now),
         scores_withheld=withholds_scores(assignment, schedule, now),
+        released=assignment.released,
     )
 
 

@@ -11,6 +11,7 @@ from ..web.forms import Form
 from .policy import policy_of
 
 MAX_LIMIT = 1_000_000
+HOST = r"[\w.*?-]+(:\d{1,5})?"
 
 
 class PluginForm(Form):
@@ -22,7 +23,7 @@ class PluginForm(Form):
 
 
 class Patterns(TextAreaField):
-    """Package names with wildcards, parted by lines, spaces or commas."""
+    """Names of packages or hosts with wildcards, parted by lines, spaces or commas."""
 
     data: Any
 
@@ -37,6 +38,11 @@ class Patterns(TextAreaField):
 
     def pre_validate(self, form: Any) -> None:
         for pattern in self.data:
+            if self.name == "network_hosts" and not re.fullmatch(HOST, pattern, re.ASCII):
+                raise ValidationError(
+                    f"Write {pattern!r:.60} as only a host's name, such as git.example.edu, "
+                    "*.example.edu or git.example.edu:8443."
+                )
             if not re.fullmatch(r"[\w.+:*?-]{1,200}", pattern, re.ASCII):
                 raise ValidationError(
                     f"{pattern!r:.60} can match no package. Write a name without a version, "
@@ -58,6 +64,7 @@ class PolicyForm(Form):
     pypi_deny = Patterns("Denied from PyPI")
     maven_allow = Patterns("Allowed from Maven")
     maven_deny = Patterns("Denied from Maven")
+    network_hosts = Patterns("Hosts that they may reach")
     # Lower limits than these would make the built-in steps fail.
     limits_memory_mb = _limit("Memory, in MB", 3072)
     limits_processes = _limit("Processes and threads", 2048)
