@@ -1,6 +1,6 @@
 """A class of 150 lines with 20 tests, in each language: five copies of one part, each its own way.
 
-No mutant loops for ever: the other tools would wait many seconds for each, which would hide the rest.
+No mutant loops for ever: the other tools wait for seconds on each, which would hide all else.
 """
 
 from gradeline_sdk import Files

@@ -1,4 +1,4 @@
-"""mutmut with its default settings, on the Python plugin's own Python and pytest."""
+"""mutmut on the Python plugin's own Python and pytest, with less patience than its default."""
 
 import ast
 import re
@@ -32,6 +32,7 @@ def mutmut(files: Files, libraries: Files) -> Run:
     settings = (
         f"[tool.mutmut]\nsource_paths = {[it for it in files if it not in tests]}\n"
         f"also_copy = {tests}\npytest_add_cli_args_test_selection = {tests}\n"
+        "timeout_multiplier = 2.0\n"
     )
     with scratch() as folder:
         write({**files, "pyproject.toml": settings.encode()}, folder)

@@ -1,7 +1,6 @@
 """PIT with its default mutators, on the Java plugin's own JDK and JUnit."""
 
 import os
-import subprocess
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -31,7 +30,7 @@ def pit(files: Files, libraries: Files) -> Run:
         for side in ("code", "tests"):
             sources = [it for it in files if it.endswith("Test.java") == (side == "tests")]
             javac = [str(jdk / "javac"), "-g", "-nowarn", "-cp", path, "-d", side, *sources]
-            subprocess.run(javac, cwd=folder, check=True, capture_output=True)
+            timed(javac, folder, "")
             classes = (it.relative_to(folder / side) for it in (folder / side).rglob("*.class"))
             names[side] = ",".join(".".join(it.with_suffix("").parts) for it in classes)
         argv: list[str | Path] = [jdk / "java", "-cp", path]

@@ -17,7 +17,7 @@ CONTROLS = [Target(0, 100)]
 
 
 class FakeBench:
-    """Each test is a function of the target, true if it fails. All reach all but the last mutant."""
+    """Each test is a function of the target, true if it fails. None reaches the last mutant."""
 
     def __init__(self, tests, most_runs=10**9):
         self.tests, self.runs_left = tests, most_runs
