@@ -12,6 +12,7 @@ TEST_CASE("sections") { SECTION("good") { CHECK(true); } SECTION("bad") { CHECK(
 TEST_CASE("crash") { *(volatile int *)0 = 1; }
 TEST_CASE("hidden", "[.]") { FAIL(); }
 TEST_CASE("unbuilt") { thrice(1); }
+TEST_CASE("calendar") { CHECK(std::format("{}", std::chrono::year(2000)) == "2000"); }
 TEST_CASE("may fail", "[!mayfail]") { CHECK(false); }
 SCENARIO("story") { throw 1; }
 TEMPLATE_TEST_CASE("sized", "", char, int) { CHECK(sizeof(TestType) == 1); }
@@ -34,6 +35,7 @@ def test_catch2_with_its_own_main_and_a_vendored_copy(grade, header):
         "crash": "error",
         "hidden": "skipped",
         "unbuilt": "error",
+        "calendar": "passed",
         "may fail": "passed",
         "Scenario: story": "error",
         "sized - char": "passed",

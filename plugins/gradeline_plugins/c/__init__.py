@@ -1,10 +1,12 @@
 """Grades C and C++ with GoogleTest, Catch2, gcov, sanitizers and cppcheck."""
 
+from dataclasses import replace
 from typing import Any
 
 from gradeline_sdk import (
     Context,
     Files,
+    Outcome,
     Project,
     Review,
     Step,
@@ -24,7 +26,7 @@ from .coverage import coverage
 from .fragments import FRAGMENT_SYNTAX
 from .kits import Kit
 from .programs import programs
-from .reference import reference_tests
+from .reference import compile_ahead, reference_tests
 from .student import student_tests
 from .style import NativeStyleOptions, review
 from .tokens import TOKENISER
@@ -66,6 +68,25 @@ class Native:
     def prepare_review(self, context: Context, options: NativeStyleOptions) -> None:
         _install(context, CPPCHECK)
 
+    def steps(self) -> list[Step[Any]]:
+        return [
+            self._eager(step) if step.name.endswith(".reference-tests") else step
+            for step in standard_steps(self)
+        ]
+
+    def _eager(self, step: Step[Any]) -> Step[Any]:
+        """It compiles its tests while the compile step is still at work."""
+
+        def run(context: Context, options: Any) -> Outcome:
+            kind = self.compile_options
+            # They are the same for every submission, so only the first waits for them.
+            known = context.cached(self.prefix, kind, lambda: context.find(kind) or kind())
+            tests = context.assignment_files(options.tests)
+            compile_ahead(context, Settings(**known.model_dump()), tests)
+            return step.run(context, options)
+
+        return replace(step, run=run)
+
 
 def _kits(context: Context) -> list[Kit]:
     """The frameworks that the assignment's own files use. Any other is built when it is met."""
@@ -82,10 +103,10 @@ def _install(context: Context, toolchain: Toolchain) -> None:
 def gradeline_steps() -> list[Step[Any]]:
     c, cpp = Native("c", COptions), Native("cpp", CppOptions)
     return [
-        *standard_steps(c),
+        *c.steps(),
         fragment_step(c.prefix, FRAGMENT_SYNTAX),
         component_tests_step(c, COMPONENT_SYNTAX),
-        *standard_steps(cpp),
+        *cpp.steps(),
         fragment_step(cpp.prefix, FRAGMENT_SYNTAX),
     ]
 

@@ -1,5 +1,6 @@
 """Compiles one file, in a sandbox that holds nothing but code."""
 
+import re
 from collections.abc import Sequence
 
 from gradeline_sdk import Completed, Context, Files, Folder, Frozen, Toolchain, digest
@@ -14,6 +15,8 @@ _SCRIPT = """name=$1; shift; "$@" -c -o out/$name.out &&
     nm --defined-only --extern-only --portability out/$name.out"""
 TOO_HARD = "The compiler ran out of time or memory on this file. Look for a huge array, or for a "
 TOO_HARD += "template or an #include that never ends."
+_NEEDS_ALL_OF_CHRONO = re.compile(r"\b(chrono|v?format(_to|ter)?)\b")
+"""Catch2 includes it for a test, where the precompiled header has only a part."""
 TOTAL_SECONDS = 180
 TOO_MANY = f"The files before this one used up the compiler's {TOTAL_SECONDS} seconds. "
 TOO_MANY += "Leave out those that you don't need."
@@ -55,7 +58,10 @@ class Compiler:
     def test(self, kit: Kit, path: str, text: str, files: Files, flags: Sequence[str]) -> Attempt:
         """The text comes on standard input, so no header can #include, #embed or .incbin it."""
         argv = ("g++", *self._settings.test_flags, *flags, "-isystem", "/mnt/package/include")
-        argv += ("-include", "/mnt/header/framework.hpp", "-w", "-x", "c++", "-")
+        argv += ("-include", "/mnt/header/framework.hpp")
+        if kit.name.startswith("catch") and _NEEDS_ALL_OF_CHRONO.search(text):
+            argv += ("-include", "chrono")
+        argv += ("-w", "-x", "c++", "-")
         return self._run(path, GXX, argv, files, kit.header(self._settings), text)
 
     def _run(

@@ -36,17 +36,19 @@ class Kit:
             g++ -std=gnu++17 -w -shared -fPIC -pthread -isystem /mnt/package/include "$1" \\
                 monitor.cpp worker.cpp /mnt/package/lib/*.so -o out/librunner.so \\
                 -Wl,-rpath,/mnt/package/lib,-z,now -s"""
-        names = (adapter, "catch2.hpp", "entry.c", "monitor.cpp", "runner.hpp", "worker.cpp")
+        headers = ("catch2.hpp", "runner.hpp", "short-chrono.hpp")
+        names = (adapter, "entry.c", "monitor.cpp", "worker.cpp", *headers)
         mounts = {"package": self.package()}
         return mounts | {"runner": self._build(script, adapter, names=names, mounts=mounts)}
 
     def header(self, settings: Settings) -> dict[str, Folder]:
         """The mounts for compiling: the precompiled header, and a list of its macros."""
-        script = """cp "$1" out/framework.hpp; shift
+        script = """cp "$1" out/framework.hpp; cp short-chrono.hpp out/; shift
             set -- "$@" -isystem /mnt/package/include -x c++-header out/framework.hpp
             g++ "$@" -o out/framework.hpp.gch && g++ "$@" -E -dM -o out/macros"""
         name, mounts = f"{self.name}.hpp", {"package": self.package()}
-        built = self._build(script, name, *settings.test_flags, names=(name,), mounts=mounts)
+        names = (name, "short-chrono.hpp")
+        built = self._build(script, name, *settings.test_flags, names=names, mounts=mounts)
         return mounts | {"header": built}
 
     def macros(self, settings: Settings) -> dict[str, str]:

@@ -9,6 +9,7 @@ from .kits import Kit
 from .linking import Linked, link_tests
 from .outline import Declared, shared_suites
 from .repair import Cut, Repaired
+from .text import Text
 from .tools import Settings
 from .tree import Tree
 
@@ -29,14 +30,9 @@ class Suite(Frozen):
     """The groups whose tests share a set-up."""
 
 
-def build_suites(
-    context: Context,
-    settings: Settings,
-    tests: Tree,
-    paths: Iterable[str],
-    code: Callable[[], Sequence[Unit]],
-    compile: Callable[[Kit, str], Repaired],
-) -> Iterator[Suite]:
+def by_framework(
+    context: Context, tests: Tree, paths: Iterable[str]
+) -> Iterator[tuple[Kit, list[str], list[Text]]]:
     """A source file that uses no framework is a helper, and joins every executable."""
     needs = {path: tests.framework(path) for path in tests.roots(paths)}
     for part, whole in PARTS.items():
@@ -50,10 +46,22 @@ def build_suites(
         chosen = [
             path for path in chosen if any(tests.texts[it].items for it in tests.reached([path]))
         ]
+        yield kit, chosen, texts
+
+
+def build_suites(
+    context: Context,
+    settings: Settings,
+    tests: Tree,
+    paths: Iterable[str],
+    code: Callable[[], Sequence[Unit]],
+    compile: Callable[[Kit, str], Repaired],
+) -> Iterator[Suite]:
+    for kit, chosen, texts in by_framework(context, tests, paths):
         files = {path: compile(kit, path) for path in chosen}
         units = [file.unit for file in files.values() if file.unit]
         yield Suite(
-            framework=framework,
+            framework=kit.name,
             linked=link_tests(kit, settings, units, code()) if units else Linked(executable=None),
             declared=tuple(test for file in files.values() for test in file.declared),
             cuts=tuple(cut for file in files.values() for cut in file.cuts),

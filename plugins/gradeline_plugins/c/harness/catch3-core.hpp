@@ -1,3 +1,4 @@
+#include "short-chrono.hpp"
 #include <catch2/catch_test_macros.hpp>
 
 // What most tests, and the code that they test, go on to include.
@@ -9,3 +10,4 @@
 #include <sstream>
 #include <stdexcept>
 #include <vector>
+#undef _GLIBCXX_CHRONO

@@ -1,1 +1,3 @@
+#include "short-chrono.hpp"
 #include <catch2/catch_all.hpp>
+#undef _GLIBCXX_CHRONO
