@@ -214,7 +214,7 @@ OTHERS = {
 
 
 def test_a_c_function_brings_its_helpers_past_a_broken_other_one(grader):
-    result = graded(grader, example("c-mergesort", steps=[0, 1, 2]), {"sort.c": SORT, **OTHERS})
-    _, merge, mergesort = result.steps
+    result = graded(grader, example("c-mergesort"), {"sort.c": SORT, **OTHERS})
+    _, merge, mergesort, *_ = result.steps
     assert (merge.fraction, mergesort.fraction) == (0, 1), mergesort.attachments
     assert "does not compile" in merge.summary

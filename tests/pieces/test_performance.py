@@ -48,7 +48,9 @@ def test_a_quadratic_sort_earns_all_but_performance(grader):
 )
 def test_a_fast_wrong_answer_or_a_leak_earns_nothing(grader, old, new, words):
     code = MODEL.replace(old, new)
-    step = graded(grader, example("c-mergesort", steps=[0, 4]), {"sort.c": code}).steps[-1]
+    patient = dict(example("c-mergesort").steps[-1].options, time_factor=100, points=1)
+    assignment = example("c-mergesort", steps=[0, {"use": "io.performance", **patient}])
+    step = graded(grader, assignment, {"sort.c": code}).steps[-1]
     assert step.fraction == 0 and words in step.summary
 
 

@@ -18,7 +18,7 @@ from gradeline_pipeline import (
     unpack_plugin,
 )
 from gradeline_pipeline.plugins.installed import InstalledPlugin, installed_plugins, package_files
-from gradeline_sdk import Outcome
+from gradeline_sdk import Outcome, matches
 from gradeline_sdk.remote.server import serve
 from gradeline_sdk.remote.steps import Request
 
@@ -27,10 +27,15 @@ from tests.pipeline.support import zipped
 EXAMPLES = Path(__file__).parents[2] / "examples"
 BUILT_IN = {plugin.manifest.name: plugin for plugin in installed_plugins()}
 
+LEFT_OUT = ("c-mergesort", "*-components-*", "java-fragment-*", "python-fragment-*")
+"""Slow to set up twice. Their steps are the SDK's, and the fragment in C stands for them."""
+
 
 def examples_of(plugin):
     prefixes = plugin.manifest.offered_prefixes
     for settings in sorted(EXAMPLES.glob("*/assignment.toml")):
+        if matches(settings.parent.name, LEFT_OUT):
+            continue
         steps = tomllib.loads(settings.read_text()).get("steps", [])
         if any(step["use"].partition(".")[0] in prefixes for step in steps):
             yield settings.parent
@@ -44,7 +49,7 @@ def graded(grader, example, files, plugins=()):
     assignment = read_assignment(files, plugins)
     result = grader.grade(assignment, read_upload(upload, assignment), replenish=False)
     assert result.status == "graded", result.message
-    return result.model_dump(exclude={"steps": {"__all__": {"use", "plots"}}})
+    return result.model_dump(exclude={"steps": {"__all__": {"use"}}})
 
 
 def renamed(plugin):
