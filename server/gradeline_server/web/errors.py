@@ -22,6 +22,7 @@ from ..database import utc_now
 from ..errors import StorageError, StorageFull
 from ..refusal import Refusal
 from .access import Visit
+from .features import features
 from .guard import takes_token
 
 EXPLANATIONS = {
@@ -53,6 +54,9 @@ def _answer(error: HTTPException) -> Response:
     g.setdefault("visit", Visit(utc_now()))
     status = error.code or 500
     message = _explain(error)
+    route = features().routes.get(request.endpoint or "")
+    if route and route.answer_failure:
+        return route.answer_failure(message)
     if takes_token():
         rejected = {"status": "rejected", "score": None} if status in (413, 422) else {}
         response = jsonify(message=message, **rejected)

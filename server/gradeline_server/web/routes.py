@@ -7,10 +7,11 @@ from typing import Any, Generic, TypeVar
 from flask.typing import ResponseReturnValue
 from sqlalchemy import Select
 from sqlalchemy.orm import Session
+from werkzeug import Response
 from werkzeug.routing import BaseConverter
 
 from ..courses.models import Course
-from .access import Rule, Visit
+from .access import ANYONE, Rule, Visit
 
 MAX_FORM_BYTES = 1_000_000
 MAX_ID = 999_999_999
@@ -28,6 +29,8 @@ class Route:
     max_bytes: int = MAX_FORM_BYTES
     by_token: bool = False
     """It takes an API token, never a cookie, and so needs no CSRF token."""
+    answer_failure: Callable[[str], Response] | None = None
+    """For a client that speaks another system's protocol: the reply that shows it a message."""
 
 
 @dataclass(frozen=True)
@@ -68,6 +71,19 @@ class Routes:
     ) -> Callable[[View], View]:
         """A page that shows a form and receives it."""
         return self._declare(path, ("GET", "POST"), allow, max_bytes=max_bytes)
+
+    def foreign_post(
+        self, path: str, answer_failure: Callable[[str], Response], *, max_bytes: int
+    ) -> Callable[[View], View]:
+        """The view parses the body itself, finds the caller in it, and calls `guard.admit`."""
+        return self._declare(
+            path,
+            ("POST",),
+            ANYONE,
+            max_bytes=max_bytes,
+            by_token=True,
+            answer_failure=answer_failure,
+        )
 
     def _declare(
         self, path: str, methods: tuple[str, ...], allow: Rule, **options: Any
