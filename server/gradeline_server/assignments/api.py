@@ -1,40 +1,26 @@
-"""Reading assignments in the API, and the exceptions to their times. `publishing` has the rest."""
+"""Reading assignments in the API. `publishing` changes them."""
 
 from collections.abc import Sequence
-from datetime import datetime
 
-from flask import abort
-from pydantic import BaseModel, Field
+from pydantic import Field
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from ..accounts.models import User
-from ..api.fields import Moment
-from ..api.routes import ApiRoutes, Given, Listing
-from ..courses.models import Course, Member, Role
-from ..deadlines.extensions import set_override
-from ..deadlines.policy import MAX_COUNT, Policy
-from ..deadlines.schedule import Terms
-from ..deadlines.schedules import schedule_of, schedules_of, terms_of
+from ..api.routes import ApiRoutes, Listing
+from ..courses.models import Course
+from ..deadlines.api import Times
+from ..deadlines.policy import Policy
+from ..deadlines.schedules import schedules_of, terms_of
 from ..deadlines.visibility import visible
 from ..publishing.models import AssignmentName
-from ..web.access import INSTRUCTORS, MEMBERS, visit
+from ..web.access import MEMBERS, visit
 from ..web.paging import page_of
-from ..web.site import reading, writing
+from ..web.site import reading
 from . import services
 from .models import Assignment
 from .views import current_folder
 
 routes = ApiRoutes()
-
-
-class Times(BaseModel):
-    """A student's own, with their extensions; for staff, the class's. Null is no limit."""
-
-    opens_at: datetime | None
-    due_at: datetime | None
-    closes_at: datetime | None
-    attempts: int | None
 
 
 class ListedAssignment(Times):
@@ -51,15 +37,6 @@ class AssignmentReply(ListedAssignment):
     required_files: list[str]
     ignored: list[str] = Field(description="Patterns of the files that an upload needn't hold.")
     policy: Policy
-
-
-class Extension(Given):
-    """What is left out is as for their class or section."""
-
-    opens_at: Moment | None = None
-    due_at: Moment | None = None
-    closes_at: Moment | None = None
-    attempts: int | None = Field(default=None, ge=1, le=MAX_COUNT)
 
 
 @routes.read("/api/courses/<id:course>/assignments", MEMBERS)
@@ -85,18 +62,6 @@ def get_assignment(assignment: Assignment) -> AssignmentReply:
         ignored=list(folder.expected.ignored),
         policy=assignment.policy,
     )
-
-
-@routes.change("PUT", "/api/assignments/<id:assignment>/extensions/<id:user>", INSTRUCTORS)
-def put_extension(assignment: Assignment, user: User, body: Extension) -> Times:
-    """Gives a student other times or attempts, and answers with theirs. `{}` takes it back."""
-    with writing() as session:
-        member = session.get(Member, (assignment.course_id, user.id))
-        if member is None or member.role is not Role.STUDENT:
-            abort(404)
-        set_override(session, assignment.id, user, Terms(**dict(body)), actor_id=visit().user.id)
-        session.flush()
-        return Times.model_validate(schedule_of(session, assignment, user.id), from_attributes=True)
 
 
 def _listed(session: Session, assignments: Sequence[Assignment]) -> list[ListedAssignment]:

@@ -4,6 +4,7 @@ import logging
 import threading
 import time
 from collections import defaultdict
+from collections.abc import Sequence
 from datetime import datetime
 
 from gradeline_pipeline import RejectedUpload, read_upload
@@ -23,6 +24,7 @@ from ..deadlines.prospects import admit
 from ..deadlines.schedules import Calendar
 from ..refusal import Refusal
 from ..submissions.lists import history
+from ..submissions.models import Submission
 from ..submissions.services import submit
 from ..workbench.drafts import Content
 from ..workbench.models import CodeDraft
@@ -126,7 +128,8 @@ def _submit(
     outcome: CollectedDraft,
 ) -> None:
     uploads = list(typed.items())
-    files = read_upload(uploads, stored_folder(database, assignment.current_version))
+    folder = stored_folder(database, assignment.current_version)
+    files = read_upload(uploads, folder)
     digest = blobs.pack_files(files).digest
     entry = Entry(assignment, draft.user_id, min(draft.saved_at, outcome.ended_at), True)
 
@@ -138,7 +141,7 @@ def _submit(
             for each in earlier
         ):
             raise _Settled
-        if earlier and assignment.policy.counting is not Counting.BEST:
+        if earlier and _could_lower(assignment, folder.manual_points, draft, earlier):
             raise Refusal(COULD_LOWER)
         admit(session, entry)
         session.merge(outcome)
@@ -152,6 +155,17 @@ def _submit(
         arrived_at=entry.arrived_at,
         admit=check,
     )
+
+
+def _could_lower(
+    assignment: Assignment, manual_points: float, draft: CodeDraft, earlier: Sequence[Submission]
+) -> bool:
+    """The best is chosen on automatic points, and of equals it is the last to be stored."""
+    if assignment.policy.counting is not Counting.BEST:
+        return True
+    is_all_manual = manual_points >= assignment.current_version.max_score
+    is_overtaken = any(each.submitted_at >= draft.saved_at for each in earlier)
+    return bool(manual_points) and (is_all_manual or is_overtaken)
 
 
 def _is_collected(session: Session, draft: CodeDraft) -> bool:

@@ -19,6 +19,7 @@ from ..web.paging import page_of
 from ..web.routes import Routes
 from ..web.site import reading, writing
 from ..web.transfers import zip_download
+from ..workbench.staff_views import SIGHTED_STAFF
 from . import services
 from .addresses import read_ranges
 from .forms import AddedTimeForm, ExamForm
@@ -81,7 +82,7 @@ def undo_start(assignment: Assignment, user: User) -> ResponseReturnValue:
     return _back(assignment)
 
 
-@routes.get("/assignments/<id:assignment>/exam/<id:user>/draft", STAFF)
+@routes.get("/assignments/<id:assignment>/exam/<id:user>/draft", SIGHTED_STAFF)
 def download_draft(assignment: Assignment, user: User) -> ResponseReturnValue:
     with reading() as session:
         held = session.get(CollectedDraft, (assignment.id, user.id)) or abort(404)
@@ -135,5 +136,6 @@ def _page(assignment: Assignment, form: ExamForm) -> ResponseReturnValue:
         sittings=sittings,
         starts=starts,
         drafts=drafts,
+        shows_drafts=SIGHTED_STAFF.allows(visit()),
         own_address=caller_address(),
     )

@@ -17,7 +17,7 @@ from typing import Any
 from gradeline_pipeline import Grader, installed_tokenisers
 from gradeline_sdk import Files, under
 from gradeline_similarity.sources import candidates
-from sqlalchemy import delete, insert, select, update
+from sqlalchemy import delete, func, insert, select, tuple_, update
 from sqlalchemy.orm import Session
 
 from .. import blobs
@@ -27,7 +27,7 @@ from ..database import Database, utc_now
 from ..deadlines.counting import counted
 from ..jobs.models import Job
 from ..jobs.worker import Handler, Save
-from ..submissions.models import Submission
+from ..submissions.models import Submission, TeamMember
 from .models import ComparedSubmission, SimilarityRun, SimilarPair
 from .services import COMPARE
 
@@ -50,12 +50,14 @@ class Comparing:
             others = [each for each in others if not each.course.deleted_at]
             authors = [_counting(session, each, now) for each in (assignment, *others)]
             base = _handed_out(session, ids)
+            former_teams = _former_teams(session, assignment)
         current = {*authors[0].values()}
         earlier = {id for each in authors[1:] for id in each.values()}
         of_author = defaultdict(list)
         for user_id, submission_id in chain.from_iterable(each.items() for each in authors):
             of_author[user_id].append(str(submission_id))
         apart = [[*map(str, earlier)], *of_author.values()]
+        apart += ([str(authors[0][id]) for id in it if id in authors[0]] for it in former_teams)
         files = self._files([*sorted(current), *sorted(earlier)])
         submissions, pairs = _compared(chain([base, apart], files), cancel)
 
@@ -90,6 +92,20 @@ def _counting(session: Session, assignment: Assignment, now: datetime) -> dict[i
     students = select(Member.user_id).filter_by(course_id=assignment.course_id, role=Role.STUDENT)
     standings = counted(session, [assignment], session.scalars(students).all(), now)
     return {user: it.submission_id for (_, user), it in standings.items() if it.submission_id}
+
+
+def _former_teams(session: Session, assignment: Assignment) -> set[frozenset[int]]:
+    """Groups of students who have copies of one submission, from a team that was split."""
+    identity = (Submission.submitter_id, Submission.submitted_at, Submission.files_digest)
+    here = Submission.assignment_id == assignment.id
+    copied = select(*identity).where(here).group_by(*identity).having(func.count() > 1)
+    holders = select(TeamMember.user_id, *identity).where(
+        here, TeamMember.team_id == Submission.team_id, tuple_(*identity).in_(copied)
+    )
+    groups = defaultdict(set)
+    for user_id, *key in session.execute(holders):
+        groups[tuple(key)].add(user_id)
+    return set(map(frozenset, groups.values()))
 
 
 def _handed_out(session: Session, assignment_ids: Sequence[int]) -> Files:

@@ -105,7 +105,9 @@ def show(submission: Submission) -> ResponseReturnValue:
 @routes.get("/submissions/<id:submission>/state", AUTHORS_AND_STAFF)
 def state(submission: Submission) -> ResponseReturnValue:
     """The part of the page that changes, for its script to poll."""
-    return render_template("submissions/state.html", **_state(submission))
+    with reading() as session:
+        assignment = session.get_one(Assignment, submission.assignment_id)
+    return render_template("submissions/polled.html", assignment=assignment, **_state(submission))
 
 
 @routes.get("/submissions/<id:submission>/download", AUTHORS_AND_STAFF)

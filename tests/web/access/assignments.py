@@ -12,7 +12,6 @@ ALLOWED = {
     "assignments.release": INSTRUCTORS,
     "assignments.add_version": INSTRUCTORS,
     "assignments.get_assignment": MEMBERS,
-    "assignments.put_extension": INSTRUCTORS,
 }
 
 

@@ -4,6 +4,11 @@ from tests.web.access import AUTHOR_AND_STAFF, INSTRUCTORS, MEMBERS, STAFF
 
 ALLOWED = {
     "deadlines.get_cost": MEMBERS,
+    "deadlines.list_extensions": STAFF,
+    "deadlines.put_extension": INSTRUCTORS,
+    "deadlines.put_section_extension": INSTRUCTORS,
+    "deadlines.list_accommodations": STAFF,
+    "deadlines.put_accommodation": INSTRUCTORS,
     "deadlines.choose": AUTHOR_AND_STAFF,
     "deadlines.extensions": STAFF,
     "deadlines.accommodations": STAFF,

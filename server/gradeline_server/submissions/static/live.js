@@ -31,6 +31,10 @@ for (let delay = FIRST_DELAY_MS; pending(); delay *= GROWTH) {
   }
   if (html !== shown) {
     state.innerHTML = shown = html;
+    // What stands elsewhere on the page, and changes with the result.
+    for (const part of state.querySelectorAll("template[data-into]")) {
+      document.querySelector(part.dataset.into).replaceChildren(part.content);
+    }
     announcement.textContent = state.querySelector(".pending-status")?.textContent ?? state.dataset.done ?? "The report is ready.";
   }
 }
