@@ -17,6 +17,7 @@ from .engines import LOCK_WAIT_SECONDS, begin_write, make_engine, url_of
 from .errors import StorageFull, StorageUnavailable
 from .jobs.doorbell import Doorbell
 from .settings import Settings
+from .vault import Vault
 
 POSTGRESQL_DISK_FULL = "53100"
 
@@ -79,6 +80,7 @@ class Database:
 
         self.engine = make_engine(url_of(settings))
         self.doorbell = Doorbell(settings.redis_url)
+        self.vault = Vault(settings)
         self._reader = self.engine.execution_options(isolation_level="AUTOCOMMIT")
         self._turn = threading.Lock()
         migrate(self.engine)

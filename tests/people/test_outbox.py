@@ -12,6 +12,7 @@ from gradeline_server.mail.courier import deliver
 from gradeline_server.mail.models import Mail
 from gradeline_server.mail.server import fault_of, mail_server, set_mail_server
 from gradeline_server.settings import Settings
+from gradeline_server.vault import Vault
 from sqlalchemy import select
 
 from tests.people.support import PostOffice
@@ -74,7 +75,8 @@ def test_several_senders_send_each_mail_once(world, post):
 
 @pytest.mark.filterwarnings("ignore:Requiring AUTH", "ignore:Session.login_data")
 @pytest.mark.parametrize("security", ["starttls", "tls"])
-def test_the_password_goes_only_to_a_trusted_server(security, authority, monkeypatch):
+def test_the_password_goes_only_to_a_trusted_server(security, authority, monkeypatch, tmp_path):
+    vault = Vault(Settings(data_dir=tmp_path))
     context = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
     authority.issue_cert("127.0.0.1").configure_cert(context)
     seen = []
@@ -88,7 +90,8 @@ def test_the_password_goes_only_to_a_trusted_server(security, authority, monkeyp
     with PostOffice(**tls, **options) as office, authority.cert_pem.tempfile() as trusted:
 
         def fault(password):
-            return fault_of(office.settings(security=security, username="u", password=password))
+            server = office.settings(security=security, username="u", password=vault.seal(password))
+            return fault_of(server, vault)
 
         assert "certificate verify failed" in fault("right") and seen == []
         monkeypatch.setenv("SSL_CERT_FILE", trusted)
@@ -109,7 +112,8 @@ def test_an_administrator_sets_up_mail(world):
         ]:
             assert message in text_of(admin.submit("/admin/mail/server", form | mistake))
         with world.database.read() as session:
-            assert mail_server(session).password == "hunter2"
+            stored = mail_server(session).password
+        assert "hunter2" not in stored and world.database.vault.unseal(stored) == "hunter2"
         assert "hunter2" not in admin.get("/admin/mail/server").text + admin.read("/admin/audit")
         assert "server answers" in text_of(admin.submit("/admin/mail/server", form))
         admin.submit("/admin/mail", {"recipient": "ada@example.edu"})

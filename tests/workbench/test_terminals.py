@@ -53,6 +53,7 @@ def world(tmp_path_factory):
 @contextmanager
 def serving(world, in_all=5, **settings):
     terminals = Terminals(
+        world.database,
         world.starter,
         tickets.Tickets(world.app.secret_key),
         limits.TerminalLimits(in_all, **settings),

@@ -3,6 +3,7 @@
 from sqlalchemy.orm import Session
 
 from ..audit.services import record
+from ..courses.holds import release_by_address
 from ..mail import outbox
 from ..mail.addresses import normal_address
 from ..refusal import Refusal
@@ -30,6 +31,7 @@ def verify_address(session: Session, user: User, address: str) -> None:
     if not user.email_is_verified:
         user.email_is_verified = True
         record(session, "account", f"{user.username} confirmed {address}.", actor_id=user.id)
+    release_by_address(session, user, address)
 
 
 def set_address(session: Session, user: User, typed: str | None, *, actor_id: int) -> None:

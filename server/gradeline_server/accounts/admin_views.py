@@ -4,6 +4,8 @@ from flask import flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from sqlalchemy import select
 
+from ..courses import holds
+from ..refusal import Refusal
 from ..web.access import ADMINS, visit
 from ..web.forms import refusals_flashed, search_text
 from ..web.paging import page_of
@@ -15,8 +17,16 @@ from .admin_forms import PolicyForm, ProfileForm, UserForm
 from .models import User
 from .passwords import hash_password, random_password
 from .policy import account_policy, set_account_policy
+from .site_address import in_full
+from .suspension import set_suspended
 
 routes = Routes(user=Thing(User, lambda session, user: None))
+
+
+@routes.helper
+def is_unproven(user: User) -> bool:
+    with reading() as session:
+        return holds.is_unproven(session, user)
 
 
 @routes.get("/admin/users", ADMINS)
@@ -104,6 +114,27 @@ def set_admin(user: User) -> ResponseReturnValue:
     return redirect(url_for("accounts.show_user", user=user))
 
 
+@routes.post("/admin/users/<id:user>/suspension", ADMINS)
+def suspend(user: User) -> ResponseReturnValue:
+    is_suspended = request.form.get("is_suspended") == "yes"
+    with refusals_flashed():
+        with writing() as session:
+            set_suspended(session, user.id, is_suspended, actor_id=visit().user.id)
+        flash(f"{user.name} is {'now' if is_suspended else 'no longer'} suspended.")
+    return redirect(url_for("accounts.show_user", user=user))
+
+
+@routes.post("/admin/users/<id:user>/proof", ADMINS)
+def prove(user: User) -> ResponseReturnValue:
+    with refusals_flashed():
+        if user.is_unclaimed:
+            raise Refusal("Nobody holds this account yet. Vouch for it once it is set up.")
+        with writing() as session:
+            holds.prove(session, user, actor_id=visit().user.id)
+        flash(f"Any course can now add {user.username} with no further step.")
+    return redirect(url_for("accounts.show_user", user=user))
+
+
 @routes.form("/admin/accounts", ADMINS)
 def policy() -> ResponseReturnValue:
     with reading() as session:
@@ -129,4 +160,5 @@ def _show(user: User, password: str | None = None, link: str | None = None) -> s
     """No redirect: the secret would have to travel in a cookie."""
     form = ProfileForm()
     form.process(obj=user)
+    link = link and in_full(link)
     return render_template("accounts/user.html", form=form, user=user, password=password, link=link)

@@ -34,7 +34,7 @@ def ask_for_reset(session: Session, typed: str) -> None:
     """Takes an address or a username. An address that nobody proved opens no account in use."""
     user = services.find_by_address(session, typed) if "@" in typed else None
     user = user or services.find_user(session, typed)
-    if user is None or user.email is None:
+    if user is None or user.email is None or user.is_suspended:
         return
     if user.is_unclaimed:
         mail_link(session, Purpose.INVITATION, user, user.email)
@@ -52,6 +52,7 @@ def ask_for_reset(session: Session, typed: str) -> None:
 def redeem(session: Session, code: str, name: str, password_hash: str) -> User:
     """Uses up a link that sets a password. Only someone who signs up gives a name."""
     link = use_link(session, code)
+    assert link.purpose not in (Purpose.ADDRESS, Purpose.MEMBERSHIP)
     if link.user_id is None:
         assert link.address is not None
         _check_newcomer(session, link.address)

@@ -1,11 +1,13 @@
 """Ties a request to a user, by its cookie or its API token."""
 
 import re
+from typing import NamedTuple
 
 from flask import request, url_for
 from flask import session as cookie
-from sqlalchemy import select
+from sqlalchemy import Select, select
 from sqlalchemy.orm import Session
+from sqlalchemy.orm.attributes import set_committed_value
 
 from ..database import utc_now
 from ..web.site import writing
@@ -17,25 +19,39 @@ SECRET = "sign_in"
 LOCAL_PATH = re.compile(r"/(?!/)[\w./?&=%+~-]*", re.ASCII)
 
 
-def user_of_browser(session: Session) -> User | None:
+class Caller(NamedTuple):
+    user: User | None = None
+    course_limit: list[int] | None = None
+
+
+def caller_by_cookie(session: Session) -> Caller:
     if SECRET not in cookie:
-        return None
+        return Caller()
     valid = SignIn.secret_hash == hash_secret(cookie[SECRET]), SignIn.expires_at > utc_now()
-    return session.scalar(select(User).join(SignIn).where(*valid))
+    return _caller(session, select(User, SignIn.course_limit).join(SignIn).where(*valid))
 
 
-def user_of_token(session: Session) -> User | None:
+def caller_by_token(session: Session) -> Caller:
     sent = request.authorization
     if sent is None or sent.type != "bearer" or not sent.token:
-        return None
+        return Caller()
     valid = ApiToken.secret_hash == hash_secret(sent.token)
-    return session.scalar(select(User).join(ApiToken).where(valid))
+    return _caller(session, select(User, ApiToken.course_limit).join(ApiToken).where(valid))
 
 
-def sign_browser_in(user: User) -> None:
+def _caller(session: Session, found: Select[User, list[int] | None]) -> Caller:
+    """Under a limit, the user has no site permissions for the length of the request."""
+    caller = Caller(*session.execute(found.where(~User.is_suspended)).first() or ())
+    if caller.course_limit is not None:
+        for permission in ("is_admin", "may_create_courses"):
+            set_committed_value(caller.user, permission, False)
+    return caller
+
+
+def sign_browser_in(user: User, course_limit: list[int] | None = None) -> None:
     with writing() as session:
         end_sign_in(session, cookie.get(SECRET, ""))
-        secret = start_sign_in(session, user)
+        secret = start_sign_in(session, user, course_limit)
     cookie.clear()
     cookie[SECRET] = secret
 

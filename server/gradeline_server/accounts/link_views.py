@@ -4,6 +4,8 @@ from flask import abort, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from sqlalchemy.orm import Session
 
+from ..courses import holds
+from ..courses.models import Course, Member
 from ..mail.server import mail_server
 from ..sign_in.services import may_use_password
 from ..web.access import ANYONE, SIGNED_IN, visit
@@ -89,6 +91,8 @@ def open_link(code: str) -> ResponseReturnValue:
         policy, has_passwords = account_policy(session), may_use_password(session, owner)
     if link.purpose == Purpose.ADDRESS:
         return _confirm_address(code, link)
+    if link.purpose == Purpose.MEMBERSHIP and owner:
+        return _open_membership(code, link, owner)
     form = ChoosePasswordForm()
     form.follow(policy)
     if owner:
@@ -120,6 +124,22 @@ def _confirm_address(code: str, link: Link) -> ResponseReturnValue:
             addresses.verify_address(session, session.get_one(User, user.id), link.address or "")
         flash("Your address is confirmed.")
     return redirect(url_for("accounts.address"))
+
+
+def _open_membership(code: str, link: Link, owner: User) -> ResponseReturnValue:
+    """Whoever has both the link and the account is the person whom staff meant."""
+    is_theirs = visit().caller is not None and visit().user.id == owner.id
+    if is_theirs and Form().accepted():
+        with writing() as session:
+            links.use_link(session, code)
+            holds.release(session, owner, Member.course_id == link.course_id)
+        flash("You have joined the course.")
+        return redirect(url_for("courses.home"))
+    with reading() as session:
+        course = session.get_one(Course, link.course_id)
+    return render_template(
+        "accounts/membership.html", course=course, owner=owner, is_theirs=is_theirs
+    )
 
 
 def _count_mail(session: Session, recipient: str) -> None:

@@ -12,7 +12,7 @@ from ..database import utc_now
 from ..mail import outbox
 from ..refusal import Refusal
 from .models import Link, Purpose, User
-from .services import hash_secret
+from .services import hash_secret, refuse_if_suspended
 from .site_address import site_address
 
 DEAD = "This link has expired or was already used. Sign in, or ask for a new one."
@@ -45,6 +45,12 @@ LETTERS = {
     Purpose.REGISTRATION: Letter(
         "Finish signing up for Gradeline", "To make your account", timedelta(days=1), "a day"
     ),
+    Purpose.MEMBERSHIP: Letter(
+        "A course is waiting for you on Gradeline",
+        "An instructor has added you to a course. To join it",
+        timedelta(days=14),
+        "14 days",
+    ),
 }
 
 
@@ -52,10 +58,15 @@ def mail_link(session: Session, purpose: Purpose, user: User | None, address: st
     mail_links(session, purpose, [(user, address)])
 
 
-def mail_links(session: Session, purpose: Purpose, to: Sequence[tuple[User | None, str]]) -> None:
+def mail_links(
+    session: Session,
+    purpose: Purpose,
+    to: Sequence[tuple[User | None, str]],
+    course_id: int | None = None,
+) -> None:
     """Only the mailbox gets such a link, so using it proves the address."""
     letter, mails = LETTERS[purpose], []
-    for (user, address), url in zip(to, _new_links(session, purpose, to), strict=True):
+    for (user, address), url in zip(to, _new_links(session, purpose, to, course_id), strict=True):
         username = f"Your username is {user.username}. " if user else ""
         body = (
             f"{letter.invitation}, open this link:\n\n{url}\n\n"
@@ -71,11 +82,13 @@ def hand_out_link(session: Session, purpose: Purpose, user: User) -> str:
     return hand_out_links(session, purpose, [user])[0]
 
 
-def hand_out_links(session: Session, purpose: Purpose, users: Sequence[User]) -> list[str]:
+def hand_out_links(
+    session: Session, purpose: Purpose, users: Sequence[User], course_id: int | None = None
+) -> list[str]:
     """Links for staff to pass on, which prove no address. They replace any earlier ones."""
-    theirs = Link.user_id.in_([each.id for each in users])
+    theirs = Link.user_id.in_([each.id for each in users]) & (Link.course_id == course_id)
     session.execute(delete(Link).where(theirs, Link.purpose == purpose, Link.address.is_(None)))
-    return _new_links(session, purpose, [(each, None) for each in users])
+    return _new_links(session, purpose, [(each, None) for each in users], course_id)
 
 
 def find_link(session: Session, code: str) -> Link | None:
@@ -87,13 +100,18 @@ def use_link(session: Session, code: str) -> Link:
     link = find_link(session, code)
     if link is None:
         raise Refusal(DEAD)
+    if link.user_id:
+        refuse_if_suspended(session, link.user_id)
     session.delete(link)
     session.flush()
     return link
 
 
 def _new_links(
-    session: Session, purpose: Purpose, to: Sequence[tuple[User | None, str | None]]
+    session: Session,
+    purpose: Purpose,
+    to: Sequence[tuple[User | None, str | None]],
+    course_id: int | None,
 ) -> list[str]:
     codes, now, start = [secrets.token_urlsafe(24) for _ in to], utc_now(), site_address(session)
     session.execute(delete(Link).where(Link.expires_at < now))
@@ -103,6 +121,7 @@ def _new_links(
             purpose=purpose,
             user_id=user.id if user else None,
             address=address,
+            course_id=course_id,
             expires_at=now + LETTERS[purpose].lifetime,
         )
         for code, (user, address) in zip(codes, to, strict=True)

@@ -3,17 +3,18 @@
 import hashlib
 import re
 import secrets
+from collections.abc import Collection
 from datetime import timedelta
 from itertools import chain, count
 
-from sqlalchemy import ColumnElement, delete, or_, select, update
+from sqlalchemy import ColumnElement, Select, delete, or_, select, update
 from sqlalchemy.orm import Session
 
 from ..audit.services import record
 from ..database import utc_now
 from ..mail.addresses import normal_address
 from ..refusal import Refusal
-from .models import ApiToken, Link, SignIn, User
+from .models import ApiToken, Link, Purpose, SignIn, User
 
 SIGN_IN_LIFETIME = timedelta(days=14)
 USERNAME = re.compile(r"[a-z0-9][a-z0-9._@+-]{0,99}")
@@ -105,12 +106,12 @@ def rename(session: Session, user_id: int, name: str, *, actor_id: int) -> None:
 
 
 def set_admin(session: Session, user_id: int, is_admin: bool, *, actor_id: int) -> None:
-    admins = session.scalars(select(User.id).where(User.is_admin)).all()
-    if is_admin == (user_id in admins):
+    admins = session.scalars(select(User.id).where(User.is_admin, ~User.is_suspended)).all()
+    user = session.get_one(User, user_id)
+    if is_admin == user.is_admin:
         return
     if list(admins) == [user_id]:
         raise Refusal("The site needs an administrator. Make someone else one first.")
-    user = session.get_one(User, user_id)
     user.is_admin = is_admin
     _revoke_handed_out_links(session, user_id)
     state = "now" if is_admin else "no longer"
@@ -145,7 +146,8 @@ def set_password(
 
 
 def revoke_links(session: Session, user_id: int) -> None:
-    session.execute(delete(Link).where(Link.user_id == user_id))
+    """But for those to a held membership, which open no account."""
+    session.execute(delete(Link).where(Link.user_id == user_id, Link.purpose != Purpose.MEMBERSHIP))
 
 
 def _revoke_handed_out_links(session: Session, user_id: int) -> None:
@@ -158,8 +160,14 @@ def hash_secret(secret: str) -> str:
     return hashlib.sha256(secret.encode()).hexdigest()
 
 
-def start_sign_in(session: Session, user: User) -> str:
+def refuse_if_suspended(session: Session, user_id: int) -> None:
+    if session.scalar(select(User.is_suspended).where(User.id == user_id)):
+        raise Refusal("This account is suspended. Its work is kept. Ask this site's administrator.")
+
+
+def start_sign_in(session: Session, user: User, course_limit: list[int] | None = None) -> str:
     """The secret for the browser's cookie. `user` holds the password hash that was checked."""
+    refuse_if_suspended(session, user.id)
     current = select(User.password_hash).where(User.id == user.id)
     if session.scalar(current) != user.password_hash:
         raise Refusal("The password has just been changed. Sign in with the new one.")
@@ -168,7 +176,12 @@ def start_sign_in(session: Session, user: User) -> str:
     session.execute(delete(SignIn).where(SignIn.expires_at < now))
     secret = secrets.token_urlsafe(32)
     session.add(
-        SignIn(secret_hash=hash_secret(secret), user_id=user.id, expires_at=now + SIGN_IN_LIFETIME)
+        SignIn(
+            secret_hash=hash_secret(secret),
+            user_id=user.id,
+            expires_at=now + SIGN_IN_LIFETIME,
+            course_limit=course_limit,
+        )
     )
     return secret
 
@@ -181,12 +194,28 @@ def end_sign_ins(session: Session, user_id: int) -> None:
     session.execute(delete(SignIn).where(SignIn.user_id == user_id))
 
 
-def add_token(session: Session, user_id: int, label: str) -> str:
+def end_limited_access(session: Session, user_ids: Collection[int] | Select[int]) -> None:
+    """Ends the sign-ins and revokes the tokens that came from an LMS."""
+    for model in (SignIn, ApiToken):
+        limited = model.user_id.in_(user_ids), model.course_limit.is_not(None)
+        session.execute(delete(model).where(*limited))
+
+
+def add_token(
+    session: Session, user_id: int, label: str, course_limit: list[int] | None = None
+) -> str:
     """The token itself, which is not stored."""
+    refuse_if_suspended(session, user_id)
     secret = f"gl_{secrets.token_urlsafe(32)}"
     now = utc_now()
     session.add(
-        ApiToken(secret_hash=hash_secret(secret), user_id=user_id, label=label, created_at=now)
+        ApiToken(
+            secret_hash=hash_secret(secret),
+            user_id=user_id,
+            label=label,
+            created_at=now,
+            course_limit=course_limit,
+        )
     )
     return secret
 
@@ -195,5 +224,11 @@ def revoke_tokens(session: Session, user_id: int) -> None:
     session.execute(delete(ApiToken).where(ApiToken.user_id == user_id))
 
 
-def revoke_token(session: Session, user_id: int, token_id: int) -> None:
-    session.execute(delete(ApiToken).where(ApiToken.id == token_id, ApiToken.user_id == user_id))
+def tokens_of(user_id: int, course_limit: list[int] | None) -> ColumnElement[bool]:
+    """A limited sign-in has no say over the tokens that open everything."""
+    own = ApiToken.user_id == user_id
+    return own if course_limit is None else own & ApiToken.course_limit.is_not(None)
+
+
+def revoke_token(session: Session, token_id: int, among: ColumnElement[bool]) -> None:
+    session.execute(delete(ApiToken).where(ApiToken.id == token_id, among))

@@ -1,5 +1,8 @@
 """The address that links begin with. It never comes from a request, whose sender chooses Host."""
 
+from urllib.parse import urljoin
+
+from flask import request
 from sqlalchemy.orm import Session
 
 from ..audit.services import record
@@ -13,6 +16,11 @@ def site_address(session: Session) -> str:
     """Empty until the operator or an administrator gives one."""
     flag = session.get(SiteFlag, FLAG)
     return site().settings.public_url or (flag.text if flag else "")
+
+
+def in_full(link: str) -> str:
+    """For showing to the staff who asked. A link is a bare path until the site has its address."""
+    return urljoin(request.host_url, link)
 
 
 def set_site_address(session: Session, address: str, *, actor_id: int | None) -> None:

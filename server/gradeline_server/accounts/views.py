@@ -66,11 +66,11 @@ def tokens() -> ResponseReturnValue:
     form, user, secret = TokenForm(), visit().user, None
     if form.accepted():
         with writing() as session:
-            secret = services.add_token(session, user.id, form.label.data)
+            secret = services.add_token(session, user.id, form.label.data, visit().course_limit)
         form.label.data = ""
     with reading() as session:
-        own = select(ApiToken).where(ApiToken.user_id == user.id).order_by(ApiToken.id.desc())
-        page = page_of(session, own)
+        own = select(ApiToken).where(services.tokens_of(user.id, visit().course_limit))
+        page = page_of(session, own.order_by(ApiToken.id.desc()))
     # No redirect: the secret would have to travel in a cookie.
     return form.page("accounts/tokens.html", page=page, secret=secret)
 
@@ -78,6 +78,7 @@ def tokens() -> ResponseReturnValue:
 @routes.post("/account/tokens/<id:token_id>/revoke", SIGNED_IN)
 def revoke_token(token_id: int) -> ResponseReturnValue:
     with writing() as session:
-        services.revoke_token(session, visit().user.id, token_id)
+        own = services.tokens_of(visit().user.id, visit().course_limit)
+        services.revoke_token(session, token_id, own)
     flash("The token is revoked.")
     return redirect(url_for("accounts.tokens"))

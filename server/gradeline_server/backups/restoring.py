@@ -44,7 +44,8 @@ def restore(settings: Settings, path: Path) -> int:
                 raise SetupError(f"The database refused the backup: {error.orig}") from error
             upgrade(target, revisions()[-1])
             target.commit()
-        settings.keep_secret_key(backup.execute(select(SECRETS)).scalar_one())
+        if key := backup.scalar(select(SECRETS)):
+            settings.keep_secret_key(key)
     return submissions
 
 

@@ -37,7 +37,9 @@ def back_up(settings: Settings, path: Path) -> tuple[Path, int]:
             target.exec_driver_sql("PRAGMA synchronous = OFF")
             upgrade(target, revision)
             SECRETS.create(target)
-            target.execute(SECRETS.insert().values(secret_key=settings.secret_key))
+            # An operator who keeps the key apart gets backups whose sealed secrets are useless.
+            if not settings.given_secret_key:
+                target.execute(SECRETS.insert().values(secret_key=settings.secret_key))
             target.commit()
             submissions = _copy(source, target)
         source.dispose()

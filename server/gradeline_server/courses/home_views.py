@@ -17,6 +17,7 @@ from ..web.paging import Page, page_of
 from ..web.routes import Routes
 from ..web.site import reading
 from .models import Course, Member, Role
+from .reach import gives_rights_to
 from .services import IS_CURRENT, memberships_of, titled
 
 routes = Routes()
@@ -27,7 +28,7 @@ NEVER = datetime.max.replace(tzinfo=UTC)
 @routes.get("/", SIGNED_IN)
 def home() -> ResponseReturnValue:
     studied = select(Member.course_id).join(Course).where(IS_CURRENT)
-    studied = studied.where(Member.user_id == visit().user.id, Member.role == Role.STUDENT)
+    studied = studied.where(gives_rights_to(visit().user.id), Member.role == Role.STUDENT)
     user_id, now = visit().user.id, visit().arrived_at
     with_extra_days = select(Accommodation.course_id).where(
         Accommodation.user_id == user_id, Accommodation.late_days > 0

@@ -9,7 +9,9 @@ from ..accounts.models import User
 from ..accounts.services import named_like
 from ..audit.services import record
 from ..refusal import Refusal
+from .holds import to_hold
 from .models import Course, Member, Role, Section, SectionMember
+from .reach import gives_rights_to
 from .sections import place
 
 IS_CURRENT = ~Course.archived & Course.deleted_at.is_(None)
@@ -17,13 +19,15 @@ IS_CURRENT = ~Course.archived & Course.deleted_at.is_(None)
 
 def role_in(session: Session, course: Course, user: User) -> Role | None:
     """An administrator acts as an instructor in courses that they are not a member of."""
-    role = session.scalar(select(Member.role).filter_by(course_id=course.id, user_id=user.id))
+    role = session.scalar(
+        select(Member.role).where(Member.course_id == course.id, gives_rights_to(user.id))
+    )
     return role or (Role.INSTRUCTOR if user.is_admin else None)
 
 
 def memberships_of(user: User) -> Select[Member]:
     """Also in deleted courses."""
-    own = select(Member).join(Member.course).where(Member.user_id == user.id)
+    own = select(Member).join(Member.course).where(gives_rights_to(user.id))
     return own.options(contains_eager(Member.course)).order_by(Member.course_id.desc())
 
 
@@ -76,12 +80,15 @@ def add_member(
 ) -> None:
     if session.get(Member, (course.id, user.id)):
         raise Refusal(f"{user.username} is already in this course. Change their role in the list.")
-    session.add(Member(course_id=course.id, user_id=user.id, role=role))
+    is_held = bool(to_hold(session, course.id, {user.id: None}, actor_id=actor_id))
+    session.add(Member(course_id=course.id, user_id=user.id, role=role, is_held=is_held))
     text = f"Added {user.username} as {role.label}."
     record(session, "role", text, actor_id=actor_id, course_id=course.id)
 
 
-def change_role(session: Session, course: Course, user: User, role: Role, *, actor_id: int) -> None:
+def change_role(
+    session: Session, course: Course, user: User, role: Role, *, actor_id: int | None
+) -> None:
     member = _member(session, course, user)
     if member.role is not role:
         _keep_an_instructor(session, member)
@@ -110,7 +117,7 @@ def describe(student_id: str, sections: Collection[str]) -> str:
     return f"ID {student_id or 'none'}, sections {', '.join(sections) or 'none'}"
 
 
-def remove_member(session: Session, course: Course, user: User, *, actor_id: int) -> None:
+def remove_member(session: Session, course: Course, user: User, *, actor_id: int | None) -> None:
     """Their submissions stay, and count again if they are added back."""
     member = _member(session, course, user)
     _keep_an_instructor(session, member)
@@ -128,7 +135,7 @@ def _member(session: Session, course: Course, user: User) -> Member:
 
 def _keep_an_instructor(session: Session, leaving: Member) -> None:
     instructors = select(func.count()).where(
-        Member.course_id == leaving.course_id, Member.role == Role.INSTRUCTOR
+        Member.course_id == leaving.course_id, Member.role == Role.INSTRUCTOR, ~Member.is_held
     )
-    if leaving.role is Role.INSTRUCTOR and session.scalar(instructors) == 1:
+    if leaving.role is Role.INSTRUCTOR and not leaving.is_held and session.scalar(instructors) == 1:
         raise Refusal("A course needs an instructor. Make someone else one first.")

@@ -45,6 +45,8 @@ def add() -> ResponseReturnValue:
             course = services.add_course(
                 session, form.title.data, form.time_zone.data, instructor, actor_id=user.id
             )
+            if not services.role_in(session, course, instructor):
+                flash(f"{instructor.name} must first open a link from Members → Invitations.")
             if not services.role_in(session, course, user):
                 flash(f"{instructor.name} now teaches {course.title}.")
                 return redirect(url_for("courses.home"))

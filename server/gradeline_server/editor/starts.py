@@ -12,6 +12,7 @@ from sqlalchemy import ColumnElement, Select, delete, or_, select
 from .. import blobs
 from ..assignments.models import Assignment, AssignmentVersion
 from ..courses.models import Member, Role
+from ..courses.reach import gives_rights_to
 from ..database import Database, utc_now
 from ..demo.examples import EXAMPLES, example_names, read_example
 from ..marking.rubric_files import with_rubric
@@ -136,7 +137,9 @@ def _starting_point(
 def _is_theirs(
     model: type[Assignment | SavedChain], course_id: int, user_id: int
 ) -> ColumnElement[bool]:
-    taught = select(Member.course_id).filter_by(user_id=user_id, role=Role.INSTRUCTOR)
+    taught = select(Member.course_id).where(
+        gives_rights_to(user_id), Member.role == Role.INSTRUCTOR
+    )
     return or_(model.course_id == course_id, model.course_id.in_(taught))
 
 

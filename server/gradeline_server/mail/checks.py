@@ -14,7 +14,7 @@ def mail_check(database: Database) -> Check:
         waiting = session.scalar(select(func.count(Mail.next_try_at)))
     if server is None:
         return Check("Mail", True, "No mail server is set, so staff get links to hand out.")
-    if fault := fault_of(server):
+    if fault := fault_of(server, database.vault):
         fix = "Start the mail server, or correct its settings under Administration → Mail."
         return Check("Mail", False, f"{fault}. Mails waiting: {waiting}.", fix)
     return Check("Mail", True, f"{server.host}:{server.port} answers. Mails waiting: {waiting}.")

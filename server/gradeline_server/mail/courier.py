@@ -40,7 +40,7 @@ def deliver(database: Database) -> None:
         smtp = None
         while mail := _claim(database):
             try:
-                smtp = smtp or stack.enter_context(connected(server))
+                smtp = smtp or stack.enter_context(connected(server, database.vault))
                 smtp.send_message(_message(server, mail), server.sender, [mail.recipient])
             except FAULTS as error:
                 _note_failure(database, mail, error)

@@ -12,10 +12,11 @@ from sqlalchemy.orm import Session
 
 from ..audit.services import record
 from ..operations.models import SiteFlag
+from ..vault import Unreadable, Vault
 
 FLAG = "mail"
 TIMEOUT_SECONDS = 15
-FAULTS = (OSError, UnicodeError)
+FAULTS = (OSError, UnicodeError, Unreadable)
 """What a connection raises. The errors of smtplib and ssl are kinds of OSError."""
 
 
@@ -25,6 +26,7 @@ class MailServer(BaseModel, frozen=True):
     security: Literal["starttls", "tls", "none"] = "starttls"
     username: str = ""
     password: str = Field(default="", repr=False)
+    """Sealed, so that a worker can queue mail without being able to read it."""
     sender: str
 
 
@@ -44,7 +46,7 @@ def set_mail_server(session: Session, server: MailServer | None, *, actor_id: in
 
 
 @contextmanager
-def connected(server: MailServer) -> Iterator[smtplib.SMTP]:
+def connected(server: MailServer, vault: Vault) -> Iterator[smtplib.SMTP]:
     # Left to itself, smtplib checks no certificate.
     tls = ssl.create_default_context()
     name = server.sender.rpartition("@")[2]
@@ -58,16 +60,16 @@ def connected(server: MailServer) -> Iterator[smtplib.SMTP]:
             smtp.starttls(context=tls)
         smtp.ehlo_or_helo_if_needed()
         if server.username:
-            smtp.login(server.username, server.password)
+            smtp.login(server.username, vault.unseal(server.password))
         yield smtp
         with suppress(OSError):
             smtp.quit()
 
 
-def fault_of(server: MailServer) -> str | None:
+def fault_of(server: MailServer, vault: Vault) -> str | None:
     """Why the server would take no mail. It sends none to find out."""
     try:
-        with connected(server) as smtp:
+        with connected(server, vault) as smtp:
             code, reply = smtp.mail(server.sender)
             if code != 250:
                 raise smtplib.SMTPResponseException(code, reply)

@@ -8,7 +8,7 @@ from ..web.access import ADMINS, visit
 from ..web.forms import search_text
 from ..web.paging import page_of
 from ..web.routes import Routes
-from ..web.site import reading, writing
+from ..web.site import reading, site, writing
 from . import outbox
 from .forms import ServerForm, TrialForm
 from .models import Mail
@@ -39,9 +39,10 @@ def settings() -> ResponseReturnValue:
     form = ServerForm(data=stored.model_dump(exclude={"password"}) if stored else {})
     if not form.accepted():
         return form.page("mail/server.html")
-    password = form.password.data or (stored.password if stored and form.username.data else "")
+    vault, kept = site().database.vault, stored.password if stored and form.username.data else ""
+    password = vault.seal(form.password.data or "") or kept
     server = MailServer.model_validate(form.data | {"password": password})
-    fault = fault_of(server)
+    fault = fault_of(server, vault)
     with writing() as session:
         form.save_site_address(session)
         set_mail_server(session, server, actor_id=visit().user.id)

@@ -7,6 +7,7 @@ from sqlalchemy.orm import Session
 
 from ..assignments.models import Assignment, AssignmentVersion
 from ..courses.models import Course, Member, Role
+from ..courses.reach import gives_rights_to
 from ..jobs import queue
 from ..jobs.models import Job
 from .checks import CHECK
@@ -41,7 +42,7 @@ def shared_with(session: Session, plugin_id: int) -> Sequence[Course]:
 
 def taught_by(session: Session, user_id: int) -> Sequence[Course]:
     courses = select(Course).join(Member).where(Course.deleted_at.is_(None))
-    taught = courses.where(Member.user_id == user_id, Member.role == Role.INSTRUCTOR)
+    taught = courses.where(gives_rights_to(user_id), Member.role == Role.INSTRUCTOR)
     return session.scalars(taught.order_by(Course.id.desc())).all()
 
 

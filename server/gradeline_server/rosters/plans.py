@@ -18,6 +18,8 @@ class Entry:
     old_sections: list[str]
     student_id: str
     sections: list[str]
+    address: str | None = None
+    """As the roster gives it."""
 
     @property
     def is_changed(self) -> bool:
@@ -64,6 +66,7 @@ def plan_for(session: Session, course_id: int, roster: Roster) -> Plan:
         old = placed[person.user_id or 0]
         kept = old if student.sections is None else []
         entry = listed.setdefault(person.username, Entry(person, old, person.student_id, kept))
+        entry.address = entry.address or student.email or None
         if _is_news(student.student_id, entry.student_id):
             entry.student_id = student.student_id
             directory.note_id(person, student.student_id)

@@ -11,6 +11,7 @@ from sqlalchemy.orm import Session
 from ..accounts.models import User
 from ..audit.services import record_all
 from ..courses import sections
+from ..courses.holds import to_hold
 from ..courses.models import Member, Role
 from ..courses.services import describe
 from ..database import Base, utc_now
@@ -55,7 +56,10 @@ def carry_out(
 ) -> None:
     """The plan must come from this same write."""
     dropped = plan.missing if drop_missing else []
-    made = _make_accounts(session, course_id, [it for it in plan.added if not it.person.user_id])
+    new = [each for each in plan.added if not each.person.user_id]
+    made = _make_accounts(session, course_id, new, actor_id)
+    known = {it.person.user_id: it.address for it in plan.added if it.person.user_id}
+    held = to_hold(session, course_id, known, actor_id=actor_id)
 
     def id_of(entry: Entry) -> int:
         return entry.person.user_id or made[entry.person.username]
@@ -64,7 +68,12 @@ def carry_out(
         student_id = entry.student_id or None
         return {"course_id": course_id, "user_id": id_of(entry), "student_id": student_id}
 
-    _insert(session, Member, [row(each) | {"role": Role.STUDENT} for each in plan.added])
+    def new_row(entry: Entry) -> dict[str, Any]:
+        is_held = id_of(entry) in held
+        address = entry.address if is_held else None
+        return row(entry) | {"role": Role.STUDENT, "is_held": is_held, "held_address": address}
+
+    _insert(session, Member, [new_row(each) for each in plan.added])
     if plan.changed:
         session.execute(update(Member), [row(each) for each in plan.changed])
     gone = Member.course_id == course_id, Member.user_id.in_([id_of(each) for each in dropped])
@@ -85,14 +94,18 @@ def carry_out(
     record_all(session, "role", texts, actor_id=actor_id, course_id=course_id)
 
 
-def _make_accounts(session: Session, course_id: int, entries: list[Entry]) -> dict[str, int]:
+def _make_accounts(
+    session: Session, course_id: int, entries: list[Entry], maker_id: int
+) -> dict[str, int]:
     """Their ids, by username. Nobody can sign in to them until they are invited."""
     people = [each.person for each in entries]
     rows = [{"username": it.username, "name": it.name, "email": it.email} for it in people]
     _insert(session, User, rows)
     new = select(User.username, User.id).where(User.username.in_([it.username for it in people]))
     ids = {each.username: each.id for each in session.execute(new)}
-    made = [{"user_id": each, "course_id": course_id} for each in ids.values()]
+    made = [
+        {"user_id": each, "course_id": course_id, "maker_id": maker_id} for each in ids.values()
+    ]
     _insert(session, RosterAccount, made)
     return ids
 

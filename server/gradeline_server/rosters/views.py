@@ -11,6 +11,7 @@ from ..web.site import reading, writing
 from ..web.transfers import MAX_REQUEST_BYTES, uploads
 from . import services
 from .forms import RosterForm
+from .invitations import waiting
 from .models import PendingRoster
 from .plans import plan_for
 
@@ -49,8 +50,8 @@ def confirm(pending: PendingRoster) -> ResponseReturnValue:
         services.carry_out(
             session, pending.course_id, plan, drop_missing=drop_missing, actor_id=visit().user.id
         )
+        awaits_invitation = plan.added and session.scalar(waiting(pending.course_id).limit(1))
     dropped = len(plan.missing) if drop_missing else 0
     flash(f"Added {len(plan.added):,}, changed {len(plan.changed):,} and dropped {dropped:,}.")
-    made_accounts = any(each.person.user_id is None for each in plan.added)
-    following = "rosters.invitations" if made_accounts else "courses.members"
+    following = "rosters.invitations" if awaits_invitation else "courses.members"
     return redirect(url_for(following, course=pending.course))

@@ -7,7 +7,7 @@ from ..accounts.models import User
 from ..web.access import ADMINS, visit
 from ..web.forms import refusals_flashed
 from ..web.routes import Routes
-from ..web.site import reading, writing
+from ..web.site import reading, site, writing
 from . import services
 from .forms import method_form
 from .hooks import RedirectKind
@@ -71,7 +71,7 @@ def _edit(method: Method) -> ResponseReturnValue:
     kind = kinds()[method.kind]
     form = method_form(kind, method)
     if form.accepted() and form.apply(kind, method):
-        fault = fault_of(method) if method.is_on else None
+        fault = fault_of(method, site().database.vault) if method.is_on else None
         with form.refusals_at(form.is_on):
             with writing() as session:
                 form.save_site_address(session)

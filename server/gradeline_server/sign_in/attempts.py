@@ -5,7 +5,7 @@ import logging
 from ..accounts.models import User
 from ..accounts.proof import throttled
 from ..refusal import Refusal
-from ..web.site import reading, writing
+from ..web.site import reading, site, writing
 from .hooks import Claim, Failure, PasswordKind
 from .joining import account_for
 from .models import Method
@@ -39,9 +39,9 @@ def first_to_accept(
         for method in methods:
             if not is_of(method, PasswordKind):
                 continue
-            kind = load(method)
-            assert isinstance(kind, PasswordKind)
             try:
+                kind = load(method, site().database.vault)
+                assert isinstance(kind, PasswordKind)
                 found = kind.check(username, password)
             except Failure as failure:
                 refusal = explain(method, failure)

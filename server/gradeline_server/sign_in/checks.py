@@ -13,6 +13,6 @@ def sign_in_checks(database: Database) -> Iterator[Check]:
     with database.read() as session:
         methods = [each for each in outside_methods(session) if each.is_on]
     for method in methods:
-        fault = fault_of(method)
+        fault = fault_of(method, database.vault)
         fix = "Correct it under Administration → Sign-in." if fault else ""
         yield Check(f"Sign-in with {method.title}", not fault, fault or "No fault found.", fix)

@@ -1,5 +1,6 @@
 """The form of a method, which is made from its kind's options."""
 
+from contextlib import suppress
 from typing import Any
 
 from pydantic import SecretStr, ValidationError
@@ -9,9 +10,12 @@ from wtforms.validators import DataRequired, Length
 
 from ..accounts.admin_forms import SiteAddressForm
 from ..accounts.forms import AS_TYPED
+from ..vault import Unreadable
 from ..web.forms import Line
+from ..web.site import site
 from .hooks import Kind, RedirectKind
 from .models import Method
+from .registry import secrets_of
 
 PREFIX = "option_"
 
@@ -32,11 +36,12 @@ class MethodForm(SiteAddressForm):
 
     def apply(self, kind: type[Kind], method: Method) -> bool:
         """Copies the form to the method, unless the kind refuses its options."""
-        options = {}
+        options, vault = {}, site().database.vault
         for name, info in kind.model_fields.items():
             typed = self[PREFIX + name].data
-            if info.annotation is SecretStr:
-                typed = typed or method.options.get(name)
+            if info.annotation is SecretStr and not typed:
+                with suppress(Unreadable):
+                    typed = vault.unseal(method.options.get(name, ""))
             if typed not in ("", None):
                 options[name] = typed
         try:
@@ -47,6 +52,7 @@ class MethodForm(SiteAddressForm):
                 field.errors = [*field.errors, error["msg"].removeprefix("Value error, ") + "."]
             return False
         method.options = options
+        method.options |= {name: vault.seal(each) for name, each in secrets_of(method).items()}
         for name in ("title", "is_on", "trusts_usernames", "creates_accounts"):
             setattr(method, name, self[name].data)
         return True

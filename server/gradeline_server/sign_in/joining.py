@@ -9,6 +9,7 @@ from ..accounts.addresses import verify_address
 from ..accounts.links import use_link
 from ..accounts.models import Purpose, User
 from ..accounts.policy import account_policy
+from ..courses import holds
 from ..database import storable
 from ..mail.addresses import normal_address
 from ..refusal import Refusal
@@ -23,6 +24,7 @@ def account_for(session: Session, method: Method, claim: Claim, invitation: str 
         user = _invited(session, invitation)
     else:
         user = known_user(session, method, claim) or _match(session, method, claim)
+    accounts.refuse_if_suspended(session, user.id)
     connect(session, user, method, claim)
     if user.is_unclaimed:
         accounts.revoke_links(session, user.id)
@@ -54,8 +56,7 @@ def _match(session: Session, method: Method, claim: Claim) -> User:
     if holder and claim.address_is_verified and (holder.email_is_verified or holder.is_unclaimed):
         return holder
     named = accounts.find_user(session, claim.username) if method.trusts_usernames else None
-    # Whoever chose an account's password may be a namesake.
-    if named and not (named.password_hash and may_use_password(session, named)):
+    if named and not _may_be_anothers(session, named):
         return named
     if holder or named:
         raise Refusal(
@@ -64,6 +65,13 @@ def _match(session: Session, method: Method, claim: Claim) -> User:
             f"connect {method.title} on your account's page."
         )
     return _create(session, method, claim)
+
+
+def _may_be_anothers(session: Session, user: User) -> bool:
+    """Whoever chose its password, or followed a roster's invitation to it, may be a namesake."""
+    if user.password_hash:
+        return may_use_password(session, user)
+    return user.has_signed_in and holds.is_unproven(session, user)
 
 
 def _create(session: Session, method: Method, claim: Claim) -> User:

@@ -4,8 +4,9 @@ from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
 from ..accounts.models import User
-from ..accounts.services import hash_secret
+from ..accounts.services import hash_secret, normal_username
 from ..audit.services import record
+from ..courses.holds import prove
 from ..mail import outbox
 from ..refusal import Refusal
 from .hooks import Claim
@@ -59,6 +60,8 @@ def known_user(session: Session, method: Method, claim: Claim) -> User | None:
 
 
 def connect(session: Session, user: User, method: Method, claim: Claim) -> None:
+    if method.trusts_usernames and normal_username(claim.username) == user.username:
+        prove(session, user, actor_id=user.id)
     if known := known_user(session, method, claim):
         if known.id != user.id:
             raise Refusal(

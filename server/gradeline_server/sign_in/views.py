@@ -13,7 +13,7 @@ from ..refusal import Refusal
 from ..web.access import ANYONE, SIGNED_IN, visit
 from ..web.forms import refusals_flashed
 from ..web.routes import Routes, Thing
-from ..web.site import reading, writing
+from ..web.site import reading, site, writing
 from . import services
 from .attempts import explain, first_to_accept
 from .hooks import Claim, Failure, RedirectKind
@@ -110,7 +110,7 @@ def _connect(method: Method, claim: Claim, user_id: int) -> ResponseReturnValue:
 
 
 def _redirect_kind(method: Method) -> RedirectKind:
-    kind = load(method)
+    kind = load(method, site().database.vault)
     if not method.is_on or not isinstance(kind, RedirectKind):
         raise Refusal(f"{method.title} is turned off. Sign in another way.")
     return kind

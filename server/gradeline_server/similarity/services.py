@@ -8,6 +8,7 @@ from sqlalchemy.orm import Session
 from ..assignments.models import Assignment
 from ..assignments.services import log
 from ..courses.models import Course, Member, Role
+from ..courses.reach import gives_rights_to
 from ..jobs import queue
 from ..jobs.models import Job
 from ..refusal import Refusal
@@ -22,7 +23,7 @@ def taught_by(user_id: int) -> Select[int]:
         select(Assignment.id)
         .join(Course, Course.id == Assignment.course_id)
         .join(Member, Member.course_id == Course.id)
-        .where(Member.user_id == user_id, Member.role == Role.INSTRUCTOR)
+        .where(gives_rights_to(user_id), Member.role == Role.INSTRUCTOR)
         .where(Course.deleted_at.is_(None))
     )
 

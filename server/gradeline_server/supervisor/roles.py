@@ -29,7 +29,9 @@ def run_web(settings: Settings, fds: str) -> None:
     from gunicorn.app.base import BaseApplication
 
     from ..app import create_app
+    from ..discovery import functions_named
     from ..exams.collecting import start_collector
+    from ..lti.courier import start_lms_courier
     from ..mail.courier import start_courier
     from ..terminals.handover import Handover
 
@@ -57,7 +59,10 @@ def run_web(settings: Settings, fds: str) -> None:
         def load(self) -> Any:
             app = create_app(settings)
             database = app.extensions["gradeline"].database
+            for seal_stored in functions_named("sealing", "seal_stored"):
+                seal_stored(database)
             start_courier(database)
+            start_lms_courier(database)
             start_collector(database)
             return Handover(app, _channel(channel_fd)) if settings.terminals else app
 

@@ -13,7 +13,9 @@ from typing import Any
 
 from wsproto.utilities import ProtocolError
 
+from ..accounts.suspension import suspended_among
 from ..database import Database
+from ..errors import StorageError
 from ..settings import Settings
 from .handover import Message, receive
 from .limits import BUSY, REPLACED, TIME_UP, TerminalLimits
@@ -25,17 +27,23 @@ from .websocket import WebSocket
 log = logging.getLogger(__name__)
 
 COMPILERS = 2
+SUSPENSION_CHECK_SECONDS = 2
+SUSPENDED = "Your account has been suspended."
 
 
 @dataclass(eq=False)
 class _Seat:
     user_id: int
     taken_away: asyncio.Event
+    why: str = REPLACED
 
 
 class Terminals:
-    def __init__(self, starter: Starter, tickets: Tickets, limits: TerminalLimits) -> None:
+    def __init__(
+        self, database: Database, starter: Starter, tickets: Tickets, limits: TerminalLimits
+    ) -> None:
         self._starter, self._tickets, self._limits = starter, tickets, limits
+        self._database = database
         self._compilers = ThreadPoolExecutor(COMPILERS, "compiler")
         self._preparer = ThreadPoolExecutor(1, "preparer")
         self._prepared: set[int] = set()
@@ -44,9 +52,24 @@ class Terminals:
 
     async def serve(self, channel: socket.socket, stopping: asyncio.Event) -> None:
         asyncio.get_running_loop().add_reader(channel, self._take, channel)
-        await stopping.wait()
+        await _first(stopping.wait(), self._unseat_the_suspended())
         for pool in (self._compilers, self._preparer):
             pool.shutdown(wait=False, cancel_futures=True)
+
+    async def _unseat_the_suspended(self) -> None:
+        def suspended(user_ids: set[int]) -> set[int]:
+            with suppress(StorageError), self._database.read() as session:
+                return suspended_among(session, user_ids)
+            return set()
+
+        while True:
+            await asyncio.sleep(SUSPENSION_CHECK_SECONDS)
+            if seated := {seat.user_id for seat in self._seats}:
+                barred = await asyncio.to_thread(suspended, seated)
+                for seat in self._seats:
+                    if seat.user_id in barred:
+                        seat.why = SUSPENDED
+                        seat.taken_away.set()
 
     def _take(self, channel: socket.socket) -> None:
         message, connection = receive(channel)
@@ -95,7 +118,7 @@ class Terminals:
         finally:
             with suppress(ValueError):
                 self._seats.remove(seat)
-        return REPLACED if seat.taken_away.is_set() else ended or "It was stopped."
+        return seat.why if seat.taken_away.is_set() else ended or "It was stopped."
 
     async def _run(self, browser: WebSocket, relay: Relay, ticket: Ticket) -> str:
         cancel = threading.Event()
@@ -137,5 +160,5 @@ def serve_terminals(settings: Settings, channel: socket.socket) -> None:
         await terminals.serve(channel, stopping)
 
     limits, tickets = TerminalLimits(settings.terminals), Tickets(settings.secret_key)
-    with closing(Starter(Database(settings))) as starter:
-        asyncio.run(serve(Terminals(starter, tickets, limits)))
+    with closing(Starter(database := Database(settings))) as starter:
+        asyncio.run(serve(Terminals(database, starter, tickets, limits)))

@@ -19,6 +19,8 @@ class Visit:
     arrived_at: datetime
     """When the request had arrived in full."""
     caller: User | None = None
+    course_limit: list[int] | None = None
+    """The only courses that are open to the caller, who came from an LMS."""
     course: Course | None = None
     """The course of the things that the address names."""
     role: Role | None = None

@@ -5,13 +5,14 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 from werkzeug import Response
 
-from ..accounts.identity import user_of_browser, user_of_token
+from ..accounts.identity import caller_by_cookie, caller_by_token
 from ..accounts.models import User
 from ..courses import sections, student_view
 from ..courses.models import Role
 from ..courses.services import role_in
 from ..database import storage_errors, utc_now
 from ..exams import gate as exam_gate
+from ..lti import reach as launch_reach
 from ..operations.flags import maintenance_message
 from ..refusal import Refusal
 from .access import ANYONE, Visit
@@ -46,7 +47,9 @@ def guard() -> Response | None:
 
     by_token = takes_token()
     with reading() as session:
-        visit.caller = user_of_token(session) if by_token else user_of_browser(session)
+        visit.caller, visit.course_limit = (caller_by_token if by_token else caller_by_cookie)(
+            session
+        )
         if request.routing_exception:
             raise request.routing_exception
         if route is None:
@@ -55,12 +58,14 @@ def guard() -> Response | None:
             if visit.caller is None:
                 abort(401)
             is_held = visit.caller.must_change_password and not by_token
-            if is_held and request.endpoint != "accounts.password":
+            if is_held and visit.course_limit is None and request.endpoint != "accounts.password":
                 return redirect(url_for("accounts.password"))
             if not visit.is_admin and (message := maintenance_message(session)):
                 abort(503, message)
         _load_things(session, visit)
 
+    if route.rule is not ANYONE:
+        launch_reach.check(visit)
     if not route.rule.allows(visit):
         abort(403, f"This is only for {route.rule.who}.")
     if lobby := exam_gate.check(visit):

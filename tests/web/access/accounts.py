@@ -22,6 +22,8 @@ ALLOWED = {
     "accounts.reset_link": ADMIN,
     "accounts.policy": ADMIN,
     "accounts.set_admin": ADMIN,
+    "accounts.suspend": ADMIN,
+    "accounts.prove": ADMIN,
 }
 
 
