@@ -201,15 +201,21 @@ def _whole_test(test: TestResult) -> ShownTest:
 
 
 def _hints(tests: list[TestResult]) -> list[ShownTest]:
-    """Distinct hints of the failures, those that name a missing method first.
+    """Distinct hints of the failures, those that name a missing method first, then by priority.
 
     The student's code can steer the way in which a test fails and the order in which tests end,
     and could spell out a hidden input in either. So every hint says "failed", and they are sorted.
     """
     missing: dict[str, set[str]] = {}
+    priority: dict[str, int] = {}
     for test in tests:
         if test.status not in (Verdict.PASSED, Verdict.SKIPPED) and (test.hint or test.missing):
             missing.setdefault(test.hint, set()).update(test.missing)
+            if (own := test.hint_priority) is not None:
+                priority[test.hint] = min(own, priority.get(test.hint, own))
+    ordered = sorted(
+        missing, key=lambda it: (not missing[it], it not in priority, priority.get(it, 0), it)
+    )
     return [
         ShownTest(
             name=hint or "A hidden test",
@@ -218,5 +224,5 @@ def _hints(tests: list[TestResult]) -> list[ShownTest]:
             hint=hint,
             missing=tuple(sorted(missing[hint])),
         )
-        for hint in sorted(missing, key=lambda hint: (not missing[hint], hint))[:MAX_HINTS]
+        for hint in ordered[:MAX_HINTS]
     ]

@@ -57,6 +57,8 @@ class TestResult(Frozen):
     """The class or file that holds the test."""
     hint: str = ""
     """Text that the instructor wrote. With `missing`, all that `hints` shows of a failure."""
+    hint_priority: int | None = None
+    """Hints with a lower number are shown first, and those with none last."""
     missing: tuple[str, ...] = ()
     """Signatures that the test needs and the submission lacks."""
     message: str = ""

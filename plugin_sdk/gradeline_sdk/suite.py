@@ -36,6 +36,8 @@ class SuiteRun(Frozen):
     data: tuple[str, ...] = ()
     findings: tuple[Finding, ...] = ()
     """What the run showed of single lines. They are as secret as the step's tests."""
+    hints: dict[str, str] = Field(default_factory=dict)
+    """By id: the instructor's own words for the way in which a test failed this time."""
 
 
 def run_suite(

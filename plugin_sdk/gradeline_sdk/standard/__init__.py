@@ -10,12 +10,14 @@ from .student_tests import coverage_step, student_tests_step
 from .style import style_step
 
 
-def standard_steps(language: Language[Any, Any, Any]) -> list[Step[Any]]:
+def standard_steps(
+    language: Language[Any, Any, Any], *, coverage: Step[Any] | None = None
+) -> list[Step[Any]]:
     """`compile`, `student-tests`, `coverage`, `reference-tests` and `style`."""
     return [
         compile_step(language),
         student_tests_step(language),
-        coverage_step(language),
+        coverage or coverage_step(language),
         reference_tests_step(language),
         style_step(language),
     ]

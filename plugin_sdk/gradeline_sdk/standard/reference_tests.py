@@ -54,6 +54,8 @@ def reference_tests_step(language: Language[Any, Any, Any]) -> Step[ReferenceOpt
         found = suite.tests
         if context.model is None:
             listed = _expanded(listed, found)
+        for id in listed.keys() & suite.hints.keys():
+            listed[id] = listed[id].model_copy(update={"hint": suite.hints[id]})
         tests = judged(listed, found, options)
         return Outcome(
             fraction=share_passed(tests),
@@ -128,7 +130,9 @@ def _judge(id: str, listed: TestResult, found: Tests, options: ReferenceOptions)
             result = found[parent]
     result = result or NOT_RUN
     names = _names(id, listed)
-    settled: dict[str, object] = listed.model_dump(include={"name", "group", "hint", "weight"})
+    settled: dict[str, object] = listed.model_dump(
+        include={"name", "group", "hint", "hint_priority", "weight"}
+    )
     for field, table in (("weight", options.weights), ("hint", options.hints)):
         for pattern, value in table.items():
             if _fits(pattern, names):

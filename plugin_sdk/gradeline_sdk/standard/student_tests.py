@@ -1,6 +1,6 @@
 """The steps `PREFIX.student-tests` and `PREFIX.coverage`, which measure a student's own tests."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any, Literal
 
 from pydantic import Field
@@ -17,8 +17,10 @@ PLURALS = {"method": "methods", "line": "lines", "branch": "branches"}
 
 
 class CoverageOptions(FileChoice):
-    metric: Literal["method", "line", "branch"] = "line"
-    """What is counted. Code with no branches is counted by line."""
+    metric: Literal[
+        "method", "line", "branch", "method+branch", "line+branch", "method+line+branch"
+    ] = "line"
+    """What is counted; `+` adds counts up. By `branch`, code with none is counted by line."""
     goal: float = Field(default=100, gt=0, le=100)
     """The percentage that earns the whole step."""
 
@@ -56,11 +58,18 @@ def student_tests_step(language: Language[Any, Any, Any]) -> Step[SuiteOptions]:
     )
 
 
-def coverage_step(language: Language[Any, Any, Any]) -> Step[CoverageOptions]:
+def coverage_step(
+    language: Language[Any, Any, Any],
+    own_options: type[CoverageOptions] = CoverageOptions,
+    measure: Callable[[Context, Any, SuiteRun, Any], list[FileCoverage]] | None = None,
+) -> Step[CoverageOptions]:
+    """A language that has options of its own also gives the way to measure under them."""
+
     def run(context: Context, options: CoverageOptions) -> Outcome:
         if not (build := usable_build(context, language.build_type)):
             return NOT_COMPILED
-        measured = language.coverage(context, build, context.find(SuiteRun) or SuiteRun())
+        given = context, build, context.find(SuiteRun) or SuiteRun()
+        measured = measure(*given, options) if measure else language.coverage(*given)
         if variant := context.find(Variant):
             measured = [own for file in measured for own in variant.coverage(file)]
         return coverage_outcome(measured, options)
@@ -69,7 +78,7 @@ def coverage_step(language: Language[Any, Any, Any]) -> Step[CoverageOptions]:
         name=f"{language.prefix}.coverage",
         title="Coverage",
         description="Measures how much of the student's code their own tests run.",
-        options=CoverageOptions,
+        options=own_options,
         run=run,
         factor=Factor.COMPLETENESS,
         needs=(language.build_type, SuiteRun),
@@ -83,14 +92,18 @@ def coverage_outcome(measured: Iterable[FileCoverage], options: CoverageOptions)
     if not counter.total:
         return Outcome(fraction=0, summary="None of your files has code that counts here.")
     percent = 100 * counter.covered / counter.total
-    summary = f"Your tests ran {counter.covered} of {counter.total} {PLURALS[metric]}."
+    *others, last = (PLURALS[each] for each in metric.split("+"))
+    counted = f"{', '.join(others)} and {last}" if others else last
+    summary = f"Your tests ran {counter.covered} of {counter.total} {counted}."
     if options.goal < 100:
         summary += f" The goal is {options.goal:g}%."
     return Outcome(fraction=min(percent / options.goal, 1), summary=summary, coverage=files)
 
 
 def _sum(files: tuple[FileCoverage, ...], metric: str) -> Counter:
-    counters = [file.counters[metric] for file in files if metric in file.counters]
+    counters = [
+        file.counters[each] for file in files for each in metric.split("+") if each in file.counters
+    ]
     return Counter(
         covered=sum(counter.covered for counter in counters),
         total=sum(counter.total for counter in counters),

@@ -15,11 +15,12 @@ from gradeline_sdk import (
     rules_step,
     standard_steps,
 )
+from gradeline_sdk.standard.student_tests import coverage_step
 
 from . import jvm
 from .build import CompileOptions, JavaBuild, compile_project
 from .components import COMPONENT_SYNTAX
-from .coverage import coverage
+from .coverage import JavaCoverageOptions, coverage
 from .fragments import FRAGMENT_SYNTAX
 from .importing import importer
 from .inspection import inspect
@@ -31,6 +32,7 @@ from .survey import survey
 from .text import SOURCES
 from .tokens import TOKENISER
 from .trials import rig, subject
+from .web_cat.importing import importer as web_cat_importer
 
 
 class Java:
@@ -63,7 +65,7 @@ class Java:
 @hookimpl
 def gradeline_steps() -> list[Step[Any]]:
     return [
-        *standard_steps(Java()),
+        *standard_steps(Java(), coverage=coverage_step(Java(), JavaCoverageOptions, coverage)),
         *quality_steps(Java()),
         rules_step(Java.prefix, JavaBuild, survey),
         fragment_step(Java.prefix, FRAGMENT_SYNTAX),
@@ -78,4 +80,4 @@ def gradeline_tokenisers() -> list[Tokeniser]:
 
 @hookimpl
 def gradeline_importers() -> list[Importer]:
-    return [importer]
+    return [web_cat_importer, importer]

@@ -7,6 +7,7 @@ from gradeline_sdk import Budget, Context, Frozen, ToolFailure, digest
 from pydantic import BaseModel
 
 from . import jvm
+from .web_cat import support
 
 Reply = TypeVar("Reply", bound=BaseModel)
 Sources = Mapping[str, str]
@@ -89,13 +90,18 @@ class Compiler:
         self._service = jvm.service(context, "compiler")
         self._options = [*jvm.JAVAC_OPTIONS, *(["--release", str(release)] if release else [])]
         # javac keeps jars open, so a path must never stand for other content.
-        jars = jvm.libraries(context).values()
-        self._jars = {f"{digest({'': jar})}.jar": jar for jar in jars}
+        jars = jvm.libraries(context)
+        self._catches_exits = support.JAR in jars
+        self._jars = {f"{digest({'': jar})}.jar": jar for jar in jars.values()}
 
     def compile(self, sources: Sources, classes: Code, *, verbose: bool = False) -> Compiled:
         """With `verbose`, an error in a call names the method instead of only the argument."""
         options = [*self._options, *(["-Xdiags:verbose"] if verbose else [])]
-        return self._ask("compile", Compiled, sources=sources, classes=classes, options=options)
+        compiled = self._ask("compile", Compiled, sources=sources, classes=classes, options=options)
+        for name, facts in compiled.classes.items() if self._catches_exits else ():
+            code = support.with_exits_caught(facts.code)
+            compiled.classes[name] = facts.model_copy(update={"code": code})
+        return compiled
 
     def outline(self, sources: Sources) -> dict[str, tuple[Member, ...]]:
         return self._ask("outline", _Outlines, sources=sources).files

@@ -1,8 +1,10 @@
-"""An assignment's jars: those in lib/, and those that lib/libraries.txt names."""
+"""An assignment's jars: those in lib/, those that lib/libraries.txt names, and `student`."""
 
 from fnmatch import fnmatchcase
 
 from gradeline_sdk import JARS, Command, Context, Files, Limits, Toolchain, decode
+
+from .web_cat.support import library
 
 LISTED = "libraries.txt"
 BUILT_IN = ("junit.jar", "junit-*", "hamcrest*", "opentest4j*", "apiguardian-*", "jspecify*")
@@ -17,7 +19,7 @@ def libraries(context: Context) -> Files:
     lists = (decode(content) for path, content in files.items() if path.lower() == LISTED)
     lines = (line.partition("#")[0].strip() for text in lists for line in text.splitlines())
     own = {path: files[path] for path in sorted(files) if path.lower().endswith(".jar")}
-    return {**_from_maven(context, tuple(filter(None, lines))), **own}
+    return {**library(context), **_from_maven(context, tuple(filter(None, lines))), **own}
 
 
 def _from_maven(context: Context, coordinates: tuple[str, ...]) -> Files:

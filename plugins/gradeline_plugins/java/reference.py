@@ -23,6 +23,8 @@ from .missing import missing
 from .relocate import DECLARATION, Relocation
 from .repair import Cut, Repair
 from .text import line_at, masked, package_of, qualified, sources_of, stem, top_level
+from .web_cat.scoring import as_in_web_cat
+from .web_cat.support import uses_library
 
 RENAMED = "_Reference"
 SYNTAX = re.compile(r"expected|premature|illegal\.(start|char)|unclosed|not\.stmt|else\.without")
@@ -64,7 +66,10 @@ def reference_tests(
         cuts=reference.cuts,
         fresh=_freshness(classes.values()),
     )
-    return SuiteRun(tests=run.tests | unbuilt_tests(reference.tests_cut))
+    found = run.tests | unbuilt_tests(reference.tests_cut)
+    if uses_library(context.assignment_files()):
+        return as_in_web_cat(found, classes, reference.ids, sources_of(tests).values())
+    return SuiteRun(tests=found)
 
 
 def visible_classes(build: JavaBuild) -> dict[str, ClassFile]:

@@ -1,0 +1,1 @@
+"""Runs tests that were written for Web-CAT, and imports its assignments."""
