@@ -93,12 +93,18 @@ def _read_about(step: ShownStep) -> Advice:
 
 
 def _for_test(test: ShownTest, step: ShownStep) -> Advice:
+    if step.use.endswith(".bug-hunt"):
+        return Advice(
+            f"Follow this hint: {one_line(test.hint)}",
+            "A faulty solution passes all your tests. Write a test that it would fail.",
+        )
     if test.hint_only:
         return Advice(
             f"Follow this hint: {one_line(test.hint)}",
             "A hidden test of this fails. Write your own test of it, then fix what that finds.",
         )
-    whose = "your" if step.factor == Factor.CORRECTNESS and test.weight else "the"
+    is_own = step.factor == Factor.CORRECTNESS or step.use.endswith(".model-tests")
+    whose = "your" if is_own and test.weight else "the"
     headline = f"Find out why {whose} test “{one_line(test.name)}” fails"
     if not test.trace:
         return Advice(headline, gist(test.message))

@@ -13,6 +13,8 @@ MEANINGS = {
     Factor.COMPLETENESS: "How much of your code your tests run",
     Factor.VALIDITY: "How many of your instructor's tests pass",
 }
+JUDGING_TESTS = (".model-tests", ".bug-hunt", ".mutation")
+"""Steps that give a factor another meaning."""
 WITHHELD = {
     Visibility.AFTER_DUE: "After the deadline",
     Visibility.AFTER_RELEASE: "Not released yet",
@@ -111,7 +113,10 @@ def _factor_bar(report: Report, factor: Factor) -> Bar:
         figure = format_percent(share)
     else:
         figure = "" if weakest is None else step_figure(report.steps[weakest])
-    return Bar(factor.title(), MEANINGS[factor], share, figure, weakest)
+    steps = [report.steps[index] for index in feeding]
+    is_usual = not any(step.use.endswith(JUDGING_TESTS) for step in steps)
+    meaning = MEANINGS[factor] if is_usual else " × ".join(step.title for step in steps)
+    return Bar(factor.title(), meaning, share, figure, weakest)
 
 
 def _weakness(step: ShownStep) -> tuple[bool, bool, float]:

@@ -253,3 +253,7 @@ def test_a_faulty_set_of_bugs_is_never_a_score(grader, files, cause):
     assignment = {"solution/lift.py": LIFT, **files}
     result = grade(grader, {"lift.py": LIFT}, {"bug-hunt": "points = 1"}, assignment)
     assert (result.status, cause in result.message) == ("grader_error", True)
+
+
+def test_an_assert_of_a_tuple_compiles(result):
+    assert step(result, "compile").fraction == 1

@@ -1,13 +1,14 @@
 """What metered code calls: it switches one mutant on, counts steps, and bars introspection."""
 
+import os
 import re
 import sys
 from collections.abc import Callable, Collection
 from types import CodeType, FrameType
 from typing import Any, NoReturn
 
-METER = "<the meter>"
-"""A constant that stands for the meter in bytecode. The meter has no name that a test could use."""
+METER = os.urandom(16).hex()
+"""The constant that stands for the meter in bytecode, so that it has no name a test could use."""
 PRYING = (
     "object.__getattr__",
     "sys._getframe",
@@ -51,9 +52,10 @@ class Meter:
     def bar(self) -> NoReturn:
         self._stop("barred")
 
-    def bound(self, code: CodeType) -> CodeType:
+    def bound(self, code: CodeType, mark: str) -> CodeType:
+        """The mark is the METER of the process that compiled the code."""
         constants = tuple(
-            self.bound(it) if isinstance(it, CodeType) else self if _is_meter(it) else it
+            self.bound(it, mark) if isinstance(it, CodeType) else self if it == mark else it
             for it in code.co_consts
         )
         return code.replace(co_consts=constants)
@@ -75,10 +77,6 @@ class Meter:
                     self.bar()
 
         sys.addaudithook(hook)
-
-
-def _is_meter(constant: object) -> bool:
-    return isinstance(constant, str) and constant == METER
 
 
 def _principal(frame: FrameType) -> str:

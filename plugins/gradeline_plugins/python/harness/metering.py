@@ -14,7 +14,7 @@ from .places import DOCTESTS, WORK, beside
 BARRED_NAMES = {
     *("__globals__", "__closure__", "__loader__", "__spec__", "__builtins__", "__subclasses__"),
     *("f_locals", "f_globals", "f_builtins", "f_back", "meta_path"),
-    *("getsource", "getsourcelines"),
+    *("getsource", "getsourcelines", "pluginmanager"),
 }
 """Those that Python's audit events don't tell of."""
 
@@ -49,6 +49,7 @@ def meter(
             "tests": [*tests, "doctest"] if source.path != path else tests,
             "bytecode": source.metered(role),
             "guarded": path in guarded,
+            "meter": METER,
         }
     return {
         "modules": modules,

@@ -33,7 +33,7 @@ class _MeteredImporter(Importer):
     meter: Meter
 
     def _code(self, key: str) -> CodeType:
-        return self.meter.bound(super()._code(key))
+        return self.meter.bound(super()._code(key), self._modules[key]["meter"])
 
 
 class Stage:
