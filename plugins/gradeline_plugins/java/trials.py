@@ -18,7 +18,7 @@ from gradeline_sdk import (
 
 from . import jvm
 from .build import JavaBuild
-from .compiler import Compiler, Sources, code_of
+from .compiler import ClassFile, Compiler, Sources, code_of
 from .inspection import ancestry
 from .junit import Classes, needs_vintage, resource_folders, working_files
 from .reference import RENAMED, visible_classes, without_clashes
@@ -136,7 +136,7 @@ def _fit(
 
 def _compile_against(
     compiler: Compiler, suite: Work[JavaBuild], code: Code
-) -> tuple[Classes, dict[str, str]]:
+) -> tuple[dict[str, ClassFile], dict[str, str]]:
     """The classes of the tests, and their names by those that their author gave them.
 
     What needs something that this code lacks is cut out, and the compiler's words are dropped.
