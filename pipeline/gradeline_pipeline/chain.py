@@ -2,11 +2,11 @@
 
 import os
 import traceback
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import closing, suppress
 from dataclasses import dataclass, field
 from functools import partial
-from threading import Event, Semaphore, Thread
+from threading import Event, Lock, Semaphore, Thread
 
 from gradeline_sdk import (
     Attachment,
@@ -15,12 +15,14 @@ from gradeline_sdk import (
     Project,
     StepResult,
     ToolFailure,
+    Verdict,
     Visibility,
 )
 from gradeline_sdk.remote.steps import Action
 
 from .assignments.assignment import Assignment, ChainStep
 from .host import StepHost, Workshop
+from .reuse import LUCK, Done, Question
 
 NOT_RUN = Outcome(fraction=0, ran=False)
 CANCELLED = "The grading was cancelled."
@@ -37,6 +39,11 @@ class _Turn:
     publications: dict[str, str] = field(default_factory=dict)
     fault: BaseException | None = None
     host: StepHost | None = None
+    questions: set[Question] = field(default_factory=set)
+    """Its own, and those of the steps on which it depends."""
+    is_kept: bool = False
+    """Its outcome comes from an earlier grading, so it has published nothing yet."""
+    rerun: Lock = field(default_factory=Lock)
 
 
 class Chain:
@@ -48,7 +55,10 @@ class Chain:
         assignment: Assignment,
         project: Project,
         cancel: Event | None = None,
+        kept: Mapping[int, Done] | None = None,
     ) -> None:
+        """The `kept` steps run only if another step asks for what they publish."""
+        self._kept = kept or {}
         self._cancel = cancel or Event()
         self._workshop, self._assignment, self._project = workshop, assignment, project
         self._turns = [_Turn(step) for step in assignment.steps]
@@ -59,9 +69,13 @@ class Chain:
         self._side_by_side(self._grade_step, range(len(self._turns)))
         return tuple(_result(turn.step, turn.outcome) for turn in self._turns)
 
+    def done(self) -> list[Done]:
+        """After `grade`."""
+        return [Done(turn.outcome, turn.questions) for turn in self._turns]
+
     def latest(self, kind: str) -> str | None:
         """After `grade`: the last value of this kind that a step published."""
-        return self._published(len(self._turns), kind)
+        return self._published(len(self._turns), set(), kind)
 
     def prepare(self) -> None:
         self._side_by_side(partial(self._attempt, "prepare"), range(len(self._turns)))
@@ -101,12 +115,21 @@ class Chain:
                 raise GraderError(f"Step {number} ({turn.step.use}): {_describe(turn.fault)}")
 
     def _grade_step(self, index: int) -> Outcome:
+        own = self._turns[index]
         for turn in self._turns[:index]:
-            if turn.step.required and self._await(turn).outcome.fraction < 1:
-                why = f"This step did not run, because “{turn.step.title}” must pass first."
-                return NOT_RUN.model_copy(update={"summary": why})
+            if turn.step.required:
+                own.questions |= self._await(turn).questions
+                if turn.outcome.fraction < 1:
+                    own.questions.add(LUCK)
+                    why = f"This step did not run, because “{turn.step.title}” must pass first."
+                    return NOT_RUN.model_copy(update={"summary": why})
+        if kept := self._kept.get(index):
+            own.is_kept = True
+            own.questions.update(kept.questions)
+            return kept.outcome
         with suppress(ToolFailure):
             return self._attempt("run", index)
+        own.questions.add(LUCK)
         try:
             return self._attempt("run", index)
         except ToolFailure as failure:
@@ -114,9 +137,12 @@ class Chain:
 
     def _attempt(self, action: Action, index: int) -> Outcome:
         turn = self._turns[index]
-        step = turn.step
-        lookups = partial(self._published, index), partial(self._published_for_model, index)
-        turn.host = StepHost(self._workshop, self._assignment, step, self._project, *lookups)
+        step, questions = turn.step, {Question("step", index)}
+        own = partial(self._published, index, questions)
+        models = partial(self._published_for_model, index, questions)
+        turn.host = StepHost(
+            self._workshop, self._assignment, step, self._project, own, models, questions.add
+        )
         with closing(turn.host) as host:
             if self._abandoned:
                 raise GraderError(CANCELLED)
@@ -124,6 +150,9 @@ class Chain:
         turn.publications = host.publications
         if variant := host.variant():
             outcome = variant.outcome(outcome)
+        if any(test.status == Verdict.TIMEOUT for test in outcome.tests):
+            questions.add(LUCK)
+        turn.questions = turn.questions | questions  # A new set, as other steps may be reading it.
         return outcome if outcome.ran else outcome.model_copy(update={"fraction": 0.0})
 
     def _blame(self, index: int, failure: ToolFailure) -> Outcome:
@@ -143,23 +172,47 @@ class Chain:
         attachments = (details,) if failure.details else ()
         return Outcome(fraction=0, summary=str(failure), attachments=attachments)
 
-    def _published(self, index: int, kind: str) -> str | None:
-        for turn in reversed(self._turns[:index]):
-            if kind in turn.step.description.publishes and kind in self._await(turn).publications:
-                return turn.publications[kind]
+    def _published(self, index: int, questions: set[Question], kind: str) -> str | None:
+        questions.add(Question("publishers", index, kind))
+        for at, turn in reversed(list(enumerate(self._turns[:index]))):
+            if kind in turn.step.description.publishes:
+                if self._await(turn).is_kept:
+                    self._run_kept(at)
+                questions |= turn.questions
+                if kind in turn.publications:
+                    return turn.publications[kind]
         return None
 
-    def _published_for_model(self, index: int, kind: str) -> str | None:
+    def _run_kept(self, index: int) -> None:
+        """If it now goes otherwise, the other kept steps can't be trusted either."""
+        turn = self._turns[index]
+        self._cores.release()
+        with turn.rerun:
+            self._cores.acquire()
+            if turn.is_kept:
+                try:
+                    if _verdicts(self._attempt("run", index)) != _verdicts(turn.outcome):
+                        raise GraderError("It did not do the same again.")
+                except BaseException as fault:  # Even if the step that asked catches it.
+                    turn.fault = fault
+                    raise
+                turn.is_kept = False
+
+    def _published_for_model(self, index: int, questions: set[Question], kind: str) -> str | None:
+        questions.add(Question("publishers", index, kind))
         publishers = [
             at for at in range(index) if kind in self._turns[at].step.description.publishes
         ]
-        if not publishers or (model := self._for_model()) is None:
+        if not publishers:
+            return None
+        questions.add(Question("model"))
+        if (model := self._for_model()) is None:
             return None
         try:
             model.rehearse(publishers[-1])
         except GraderError as fault:
             raise GraderError(f"The model solution fails. {fault}") from None
-        return model._published(index, kind)
+        return model._published(index, questions, kind)
 
     def _for_model(self) -> "Chain | None":
         if (solution := self._assignment.solution) is None:
@@ -192,6 +245,10 @@ def _result(step: ChainStep, outcome: Outcome) -> StepResult:
         points=step.points,
         factor=step.factor,
     )
+
+
+def _verdicts(outcome: Outcome) -> object:
+    return outcome.fraction, outcome.ran, [(test.name, test.status) for test in outcome.tests]
 
 
 def _describe(fault: BaseException) -> str:

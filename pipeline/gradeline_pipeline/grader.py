@@ -1,6 +1,7 @@
 """Grades submissions: the chain, the score and the result."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from threading import Event
 from typing import Self
 
@@ -12,6 +13,7 @@ from .host import StepHost, Workshop
 from .memory import Memory
 from .policy import Policy
 from .practice import compiling_part
+from .reuse import Notes
 from .running import Built
 from .score import factors, score
 from .sources import shown_sources
@@ -75,21 +77,29 @@ class Grader:
         *,
         replenish: bool = True,
         cancel: Event | None = None,
+        earlier: Result | None = None,
     ) -> Result:
         """Grades what `read_upload` gave. A fault in a step gives `grader_error`.
 
         A caller with nothing more to grade saves the work of starting new warm processes by
         passing `replenish=False`. Setting `cancel` ends this grading at once, with `grader_error`.
+        Of an `earlier` result from another version, the steps that can't have changed are kept.
         """
-        project = assignment.project(files)
+        workshop, project = self._workshop(), assignment.project(files)
+        notes = Notes(workshop.memory, workshop.policy, assignment, project)
         result = Result(
             status="grader_error",
             title=assignment.title,
             max_score=assignment.max_score,
             points=assignment.points,
         )
+        steps = None
+        if earlier and (kept := notes.unchanged(earlier)):
+            with suppress(GraderError):  # The whole chain then runs afresh.
+                steps = (chain := Chain(workshop, assignment, project, cancel, kept)).grade()
         try:
-            steps = Chain(self._workshop(), assignment, project, cancel).grade()
+            if steps is None:
+                steps = (chain := Chain(workshop, assignment, project, cancel)).grade()
         except GraderError as error:
             steps = ()
             found: dict[str, object] = {"message": str(error).encode(errors="replace").decode()}
@@ -105,4 +115,7 @@ class Grader:
         others = tuple(sorted(files.keys() - {source.path for source in sources}))
         if replenish:
             self._sandbox.replenish()
-        return result.model_copy(update={**found, "sources": sources, "other_files": others})
+        result = result.model_copy(update={**found, "sources": sources, "other_files": others})
+        if steps:
+            notes.keep(result, chain.done())
+        return result

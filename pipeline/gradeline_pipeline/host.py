@@ -15,7 +15,6 @@ from gradeline_sdk import (
     Process,
     Project,
     Variant,
-    under,
 )
 
 from .assignments.assignment import Assignment, ChainStep
@@ -23,6 +22,7 @@ from .assignments.folder import proper_path
 from .memory import Memory
 from .plugins.guest import exempt_packages
 from .policy import Policy
+from .reuse import LUCK, Question
 
 if TYPE_CHECKING:
     from gradeline_sandbox import Sandbox, Terminal
@@ -52,7 +52,10 @@ class StepHost:
         project: Project,
         published: Lookup,
         published_for_model: Lookup,
+        note: Callable[[Question], None] = lambda question: None,
     ) -> None:
+        """Whatever the step learns of the assignment must be told to `note`."""
+        self._note = note
         self._sandbox, self._memory = workshop.sandbox, workshop.memory
         self._assignment, self._step, self._project = assignment, step, project
         self._published, self._published_for_model = published, published_for_model
@@ -69,7 +72,7 @@ class StepHost:
 
     @property
     def scope(self) -> str:
-        return f"{self._step.plugin.digest}-{self._assignment.digest}"
+        return self._assignment.scope_of(self._step)
 
     def variant(self) -> Variant | None:
         """What an earlier step put in the submission's place, if any did."""
@@ -83,6 +86,7 @@ class StepHost:
         return self._project.model_copy(deep=True)
 
     def model(self) -> Project | None:
+        self._note(Question("model"))
         if found := self._published_for_model(Variant.__name__):
             return Variant.model_validate_json(found).project
         solution = self._assignment.solution
@@ -90,8 +94,8 @@ class StepHost:
 
     def assignment_files(self, folder: str) -> Files:
         folder = proper_path(posixpath.normpath(folder.replace("\\", "/")).strip("/"))
-        files = self._assignment.files
-        return dict(files) if folder in ("", ".") else under(files, folder)
+        self._note(Question("files", name=folder))
+        return self._assignment.folder(folder)
 
     def publish(self, kind: str, json: str) -> None:
         if kind not in self._step.description.publishes:
@@ -105,6 +109,8 @@ class StepHost:
         return self._published_for_model(kind)
 
     def recall(self, key: str) -> str | None:
+        index = next(at for at, step in enumerate(self._assignment.steps) if step is self._step)
+        self._note(Question("cached", index, key))
         return self._memory.recall(self.scope, key)
 
     def remember(self, key: str, json: str) -> None:
@@ -127,7 +133,10 @@ class StepHost:
         executable: Sequence[str],
         collect: Sequence[str],
     ) -> Completed:
-        return self._sandbox.run(self._complete(command), files, stdin, budget, executable, collect)
+        done = self._sandbox.run(self._complete(command), files, stdin, budget, executable, collect)
+        if done.limit:
+            self._note(LUCK)
+        return done
 
     def start(self, command: Command, warm: bool) -> Process:
         process = self._sandbox.start(self._complete(command), warm)

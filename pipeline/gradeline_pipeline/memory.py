@@ -31,16 +31,24 @@ class Memory:
 
     def recall(self, *key: str) -> str | None:
         name = _name(key)
-        if (value := self._recent.get(name)) is None:
-            with suppress(*self._faults):
-                if isinstance(stored := self._disk.get(name), bytes):
-                    self._keep(name, value := stored.decode())
+        if (value := self._recent.get(name)) is None and (value := self.read(*key)) is not None:
+            self._keep(name, value)
         return value
 
     def remember(self, *key: str, value: str) -> None:
-        self._keep(name := _name(key), value)
+        self._keep(_name(key), value)
+        self.write(*key, value=value)
+
+    def read(self, *key: str) -> str | None:
+        """Like `write`, it goes straight to the disk: for what is seldom wanted twice."""
         with suppress(*self._faults):
-            self._disk.set(name, value.encode())
+            if isinstance(stored := self._disk.get(_name(key)), bytes):
+                return stored.decode()
+        return None
+
+    def write(self, *key: str, value: str) -> None:
+        with suppress(*self._faults):
+            self._disk.set(_name(key), value.encode())
 
     def _keep(self, name: str, value: str) -> None:
         with self._lock:

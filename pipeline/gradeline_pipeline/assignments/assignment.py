@@ -73,6 +73,13 @@ class Assignment:
     def starter(self) -> Files:
         return under(self.files, "starter")
 
+    def folder(self, path: str) -> Files:
+        return dict(self.files) if path in ("", ".") else under(self.files, path)
+
+    def scope_of(self, step: ChainStep) -> str:
+        """What shares one cache: a plugin's steps, in one version."""
+        return f"{step.plugin.digest}-{self.digest}"
+
     def project(self, files: Files) -> Project:
         """A submission's files, laid out for grading."""
         own = self.expected.own(dict(sorted(files.items())))

@@ -114,7 +114,16 @@ def doctests_of(files: Files) -> dict[str, str]:
     return {path: repr(text) for path, text in texts.items() if DOCTEST_IMPORT.search(text)}
 
 
+class _Names(Frozen):
+    names: tuple[str, ...]
+
+
 def _expected(context: Context) -> tuple[str, ...]:
+    """Cached, so that a regrade sees that the step depends on these and not on every file."""
+    return context.cached("", _Names, lambda: _Names(names=_names_in(context))).names
+
+
+def _names_in(context: Context) -> tuple[str, ...]:
     files = context.assignment_files()
     paths = [path for it in ("solution", "starter", "provided") for path in under(files, it)]
     paths += re.findall(r"[\w/]+\.py\b", decode(files.get("assignment.toml", b"")))
