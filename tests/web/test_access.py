@@ -19,6 +19,9 @@ def requests_of(world):
     arguments = {}
     for feature in FEATURES:
         arguments |= getattr(feature, "arguments", lambda world: {})(world)
+    for feature in FEATURES:
+        if about := getattr(feature, "about", None):
+            arguments |= about(world, arguments["submission"])
     addresses = world.app.url_map.bind("localhost")
     for rule in world.app.url_map.iter_rules():
         url = addresses.build(rule.endpoint, {name: arguments[name] for name in rule.arguments})

@@ -16,14 +16,20 @@ from .policy import Counting
 
 
 def team_standing(
-    session: Session, assignment: Assignment, submission: Submission, user_id: int, now: datetime
+    session: Session,
+    assignment: Assignment,
+    submission: Submission,
+    user_id: int,
+    now: datetime,
+    *,
+    staff: bool,
 ) -> Counted:
     """That of the submission's team: as the user has it, if they are in it."""
     members = session.scalars(
         select(TeamMember.user_id).filter_by(team_id=submission.team_id)
     ).all()
     user_id = user_id if user_id in members else min(members, default=submission.submitter_id)
-    return counted(session, [assignment], [user_id], now)[assignment.id, user_id]
+    return counted(session, [assignment], [user_id], now, staff=staff)[assignment.id, user_id]
 
 
 def choose(
@@ -34,7 +40,7 @@ def choose(
     assignment = session.get_one(Assignment, submission.assignment_id)
     if assignment.policy.counting is not Counting.CHOSEN:
         raise Refusal("This assignment doesn't let anyone choose which submission counts.")
-    standing = team_standing(session, assignment, submission, actor.id, now)
+    standing = team_standing(session, assignment, submission, actor.id, now, staff=staff)
     if not staff and standing.schedule.has_closed(now):
         raise Refusal("The assignment has closed, so your choice stands. Ask your instructor.")
     if standing.price_of(submission.id) is None:

@@ -26,6 +26,8 @@ class Attempt(NamedTuple):
     no_credit: bool = False
     entered_by_id: int | None = None
     chosen_at: datetime | None = None
+    mended_points: float = 0
+    """What a mended copy adds. It bears only on which attempt is the best."""
 
 
 class Candidate(NamedTuple):
@@ -55,11 +57,15 @@ def used(attempts: Sequence[Attempt]) -> list[Attempt]:
 
 def candidates(attempts: Sequence[Attempt], tariff: Tariff, late_days_left: int) -> list[Candidate]:
     """Each that could count, with its price. `attempts` is in the order of their numbers."""
-    return [
-        Candidate(each, tariff.price(each.submitted_at, nth, each.max_score or 0, late_days_left))
-        for nth, each in enumerate(used(for_credit(attempts, tariff)), 1)
-        if each.score is not None
-    ]
+    found, so_far = [], 0
+    for each in for_credit(attempts, tariff):
+        so_far += each.status not in FREE_OF_CHARGE
+        if each.score is not None:
+            price = tariff.price(
+                each.submitted_at, so_far or 1, each.max_score or 0, late_days_left
+            )
+            found.append(Candidate(each, price))
+    return found
 
 
 def choose(among: Sequence[Candidate], counting: Counting) -> Candidate | None:
@@ -77,11 +83,12 @@ def choose(among: Sequence[Candidate], counting: Counting) -> Candidate | None:
 
 def _merit(candidate: Candidate) -> tuple[float, int, float]:
     attempt, price = candidate
-    net_score = price.applied_to(attempt.score or 0)
+    net_score = price.applied_to((attempt.score or 0) + attempt.mended_points)
     return max(0, net_score), -price.late_days, net_score
 
 
 def _awaits_all_its_points(candidate: Candidate) -> bool:
     """Then only penalties would tell two apart, and an on-time draft would beat the real work."""
     attempt = candidate.attempt
-    return not attempt.score and (bool(attempt.provisional) or not attempt.max_score)
+    has_points = attempt.score or attempt.mended_points
+    return not has_points and (bool(attempt.provisional) or not attempt.max_score)

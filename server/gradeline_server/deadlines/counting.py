@@ -79,13 +79,17 @@ def counted(
     now: datetime,
     *,
     scores: Substitutes | None = None,
+    staff: bool = False,
 ) -> Mapping[Key, Counted]:
-    """For every pair of assignment id and user id. `scores` stand in for those submissions'."""
+    """For every pair of assignment id and user id. `scores` stand in for those submissions'.
+
+    For `staff`, a mended copy bears on the choice before it is released.
+    """
     by_id = {each.id: each for each in assignments}
     calendar = Calendar(session, assignments)
     of_teams = calendar.of_teams(user_ids)
     schedules = narrowed(session, assignments, of_teams)
-    sheets = sheets_of(session, by_id, user_ids, scores=scores)
+    sheets = sheets_of(session, by_id, user_ids, scores=scores, staff=staff)
     tariffs = {}
     for sheet in sheets:
         for user_id in sheet.user_ids:

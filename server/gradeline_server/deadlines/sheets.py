@@ -3,14 +3,17 @@
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 
+from gradeline_sdk import Visibility
 from sqlalchemy import ColumnElement, select
 from sqlalchemy.orm import Session
 
+from ..marking import models as marking
+from ..mends.effects import Effect, effects_of
 from ..submissions.models import StoredResult, Submission, TeamMember
 from .choosing import Attempt
 
-Substitutes = Mapping[int, tuple[float | None, float, bool]]
-"""By submission id: a score, its maximum and whether it is provisional, in place of the stored."""
+Substitutes = Mapping[int, tuple[int, float | None, float, bool]]
+"""By submission id: another result's id, score, maximum, and whether it is provisional."""
 
 
 @dataclass(slots=True)
@@ -30,8 +33,12 @@ def sheets_of(
     user_ids: Collection[int],
     *conditions: ColumnElement[bool],
     scores: Substitutes | None = None,
+    staff: bool = False,
 ) -> list[Sheet]:
-    """Those of the users' teams. `conditions` are on `TeamMember`."""
+    """Those of the users' teams. `conditions` are on `TeamMember`.
+
+    A mended copy bears on them once it is released, and for `staff` as soon as it is in use.
+    """
     teams = select(TeamMember.team_id).where(
         TeamMember.assignment_id.in_(assignment_ids), TeamMember.user_id.in_(user_ids), *conditions
     )
@@ -44,12 +51,18 @@ def sheets_of(
     ).all():
         sheets.setdefault(team_id, Sheet(team_id, assignment_id)).user_ids.append(user_id)
     rows = connection.execute(_ATTEMPTS.where(Submission.team_id.in_(teams))).all()
+    marked: ColumnElement[bool] = marking.Sheet.assignment_id.in_(assignment_ids)
+    if not staff:
+        marked &= marking.Sheet.released_at.is_not(None)
+    mends = effects_of(session, marked, {id: it[0] for id, it in (scores or {}).items()})
     for row in rows:
         # A team that was formed between the two queries waits for the next reading.
         if sheet := sheets.get(row[0]):
-            attempt = Attempt._make(row[1:])
+            attempt = Attempt(*row[1:])
             if scores and attempt.id in scores:
-                attempt = _rescored(attempt, *scores[attempt.id])
+                attempt = _rescored(attempt, *scores[attempt.id][1:])
+            if attempt.id in mends:
+                attempt = _mended(attempt, mends[attempt.id])
             sheet.attempts.append(attempt)
     return list(sheets.values())
 
@@ -61,6 +74,15 @@ def _rescored(
     return attempt._replace(
         status=status, score=score, max_score=max_score, provisional=provisional
     )
+
+
+def _mended(attempt: Attempt, effect: Effect) -> Attempt:
+    """One that was rejected can now count, and still takes up no attempt."""
+    if effect.visibility != Visibility.VISIBLE:
+        attempt = attempt._replace(visibility=effect.visibility.value)
+    if effect.gain:
+        attempt = attempt._replace(score=attempt.score or 0, mended_points=effect.points)
+    return attempt
 
 
 _ATTEMPTS = (

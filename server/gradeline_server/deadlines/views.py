@@ -60,7 +60,9 @@ def standing_of_team(submission: Submission) -> tuple[Assignment, Counted]:
     with reading() as session:
         assignment = session.get_one(Assignment, submission.assignment_id)
         user_id, now = visit().user.id, visit().arrived_at
-        return assignment, choice.team_standing(session, assignment, submission, user_id, now)
+        return assignment, choice.team_standing(
+            session, assignment, submission, user_id, now, staff=visit().is_staff
+        )
 
 
 @routes.helper

@@ -90,7 +90,7 @@ def submission_files(
         in_teams = students.join(TeamMember, TeamMember.user_id == User.id)
         people = session.execute(in_teams.where(TeamMember.assignment_id == assignment.id)).all()
         is_blind = bool(blind_ids(session, [assignment.id]))
-        found = counted(session, [assignment], [user.id for user, _ in people], now)
+        found = counted(session, [assignment], [user.id for user, _ in people], now, staff=True)
         counting = {each.submission_id for each in found.values()}
         columns = (Submission.team_id, Submission.number, Submission.submitted_at)
         wanted = select(Submission.id, *columns, Submission.files_digest)

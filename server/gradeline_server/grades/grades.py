@@ -42,7 +42,7 @@ def grades_of(
     staff: bool,
 ) -> Mapping[Key, Grade]:
     """For every pair. Unless for `staff`, nothing unreleased or withheld is in it."""
-    standings = counted(session, assignments, user_ids, now)
+    standings = counted(session, assignments, user_ids, now, staff=staff)
     return grades_from(session, assignments, standings, staff=staff)
 
 

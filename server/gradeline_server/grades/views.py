@@ -97,7 +97,7 @@ def lift_ruling(assignment: Assignment, user: User) -> ResponseReturnValue:
 def release_grade(assignment: Assignment, user: User) -> ResponseReturnValue:
     with writing() as session:
         _require_student(session, assignment, user)
-        found = counted(session, [assignment], [user.id], visit().arrived_at)
+        found = counted(session, [assignment], [user.id], visit().arrived_at, staff=True)
         standing = found[assignment.id, user.id]
         outcome = release(
             session,

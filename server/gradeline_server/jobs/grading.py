@@ -23,6 +23,7 @@ from ..dashboard.facts import facts_of, store_facts
 from ..database import Database, database_time, storable, utc_now
 from ..disk import require_room
 from ..errors import StorageError
+from ..mends.results import Keep, catch_up, keeping, mend_in_use
 from ..plugins.policy import stored_policy
 from ..submissions.models import StoredResult, Submission
 from .models import Job
@@ -63,7 +64,26 @@ class Grading:
     def run(self, job: Job, cancel: threading.Event) -> Save:
         with self._database.read() as session:
             version, files_digest = _subject(session, job)
-        return _saving(job, version, self.grade(version, files_digest, cancel))
+        graded = self.grade_submission(version, job.subject_id, files_digest, cancel)
+        return _saving(job, version, *graded)
+
+    def grade_submission(
+        self,
+        version: AssignmentVersion,
+        submission_id: int,
+        files_digest: str,
+        cancel: threading.Event,
+    ) -> tuple[Result, Keep | None]:
+        """With its mended copy, if one is in use. A grader error in either is one in both."""
+        with self._database.read() as session:
+            mend = mend_in_use(session, submission_id)
+        result = self.grade(version, files_digest, cancel)
+        if mend is None or result.status == "grader_error":
+            return result, None
+        mended = self.grade(version, mend.files_digest, cancel)
+        if mended.status == "grader_error":
+            return mended, None
+        return result, keeping(mend.id, mended)
 
     def grade(
         self, version: AssignmentVersion, files_digest: str, cancel: threading.Event
@@ -79,13 +99,7 @@ class Grading:
     def fail(self, job: Job, reason: str) -> Save:
         with self._database.read() as session:
             version, _ = _subject(session, job)
-        result = Result(
-            status="grader_error",
-            title=version.title,
-            max_score=version.max_score,
-            message=storable(reason),
-        )
-        return _saving(job, version, result)
+        return _saving(job, version, grader_error(version, reason), None)
 
     def keep_prepared(
         self, stopping: threading.Event, report: Callable[[dict[int, str | None]], None]
@@ -129,13 +143,24 @@ class Grading:
         return None
 
 
+def grader_error(version: AssignmentVersion, reason: str) -> Result:
+    message = storable(reason)
+    return Result(
+        status="grader_error", title=version.title, max_score=version.max_score, message=message
+    )
+
+
 def _subject(session: Session, job: Job) -> tuple[AssignmentVersion, str]:
     version, files_digest = session.execute(_SUBJECT, {"id": job.subject_id}).one()
     return version, files_digest
 
 
 def storing(
-    job: Job, submission_id: int, version: AssignmentVersion, result: Result
+    job: Job,
+    submission_id: int,
+    version: AssignmentVersion,
+    result: Result,
+    keep: Keep | None = None,
 ) -> Callable[[Session], StoredResult]:
     """Does the slow part now. The function that it gives stores the result, not yet as current."""
     body, its_facts = blobs.pack(result.model_dump_json().encode()), facts_of(result)
@@ -160,13 +185,16 @@ def storing(
         session.add(stored)
         session.flush()
         store_facts(session, version.assignment_id, stored.id, its_facts)
+        if keep:
+            keep(session, stored)
+        catch_up(session, submission_id)
         return stored
 
     return store
 
 
-def _saving(job: Job, version: AssignmentVersion, result: Result) -> Save:
-    store = storing(job, job.subject_id, version, result)
+def _saving(job: Job, version: AssignmentVersion, result: Result, keep: Keep | None) -> Save:
+    store = storing(job, job.subject_id, version, result, keep)
 
     def save(session: Session) -> None:
         stored = store(session)

@@ -3,7 +3,9 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from gradeline_feedback import format_points
+from gradeline_feedback import Reader, format_points
+
+from ..mends.effects import Effect
 
 
 class Line(NamedTuple):
@@ -38,6 +40,8 @@ class ManualTotal(NamedTuple):
     released: bool = False
     follows_release: bool = False
     """Another of the team's submissions has released marks."""
+    mend: Effect | None = None
+    """That of a mended copy, which is in `lines` and `points`."""
 
     @property
     def complete(self) -> bool:
@@ -50,9 +54,11 @@ class ManualTotal(NamedTuple):
             return self
         if not self.released:
             return ManualTotal(self.out_of, stale=self.follows_release)
-        return ManualTotal(
-            self.out_of, self.lines, self.points, self.waived, finished=True, released=True
-        )
+        return self._replace(stale=False, started=False, follows_release=False)
+
+    def hides_score_from(self, reader: Reader) -> bool:
+        """Whether a mended copy's score is withheld, as the original's may not be."""
+        return self.mend is not None and not reader.counts_total(self.mend.visibility)
 
     def added_to(self, automatic_score: float) -> float:
         return max(0.0, round(automatic_score + self.points + self.waived, 2))
@@ -72,6 +78,13 @@ def lines_of(out_of: float, subtotals: Iterable[Subtotal]) -> list[Line]:
     if credit:
         lines.append(Line("Extra credit", round(credit, 2)))
     return lines
+
+
+def lines_for(mend: Effect | None) -> list[Line]:
+    if mend is None or not mend.gain:
+        return []
+    cost = [Line("Deduction for mending", -mend.deduction)] if mend.deduction else []
+    return [Line("What a mended copy scores more", mend.gain), *cost]
 
 
 def sum_of(lines: Iterable[Line]) -> float:

@@ -12,9 +12,10 @@ from sqlalchemy.orm import Session
 
 from ..accounts.models import User
 from ..deadlines.counting import counted
+from ..mends.effects import effects_of
 from ..submissions.models import Submission, TeamMember
 from ..web.access import visit
-from .arithmetic import Line, lines_of, sum_of
+from .arithmetic import Line, lines_for, lines_of, sum_of
 from .beside import buttons_for
 from .blind import alias, is_blind, mask_of
 from .document_views import pages_html
@@ -58,7 +59,7 @@ class Desk:
     def counting(self) -> Submission | None:
         """This one, if it counts for any of its authors."""
         ids, now = [each.id for each in self.authors], visit().arrived_at
-        standings = counted(self.session, [self.work.assignment], ids, now).values()
+        standings = counted(self.session, [self.work.assignment], ids, now, staff=True).values()
         found = [each.submission_id for each in standings if each.submission_id]
         if self.work.submission.id in found:
             return self.work.submission
@@ -82,7 +83,8 @@ class Desk:
 
         beside = buttons_for(work, report, marks)
         findings = [(step, it) for step in report.steps for it in step.findings if it.deduction]
-        lines = lines_of(
+        mend = effects_of(session, Sheet.submission_id == submission.id, {}).get(submission.id)
+        lines = lines_for(mend) + lines_of(
             total.out_of, subtotals_of(session, [submission.id]).get(submission.id, ())
         )
         if back := points_back(work.result, marks.values()):

@@ -102,7 +102,7 @@ def pile_of(
         .where(Member.course_id == assignment.course_id, Member.role == Role.STUDENT, reached)
     )
     students = list(map(Student._make, session.connection().execute(query.order_by(User.id)).all()))
-    standings = counted(session, [assignment], [each.id for each in students], now)
+    standings = counted(session, [assignment], [each.id for each in students], now, staff=True)
     totals = totals_of(session, {it.attempt.id for it in standings.values() if it.attempt})
     papers: dict[int, Paper] = {}
     for student in students:

@@ -9,6 +9,7 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from ..accounts.models import User
+from .arithmetic import lines_for
 from .masks import Mask
 from .models import Kind, Mark
 from .rubrics import rubric_of
@@ -73,9 +74,15 @@ def _with_review(session: Session, work: Work, reader: Reader) -> Report:
     lines = total.lines
     if reader.scores_withheld and not reader.staff:
         comments, lines = [each.model_copy(update={"points": 0}) for each in comments], ()
-    elif report.withheld and total.waived:
-        lines = lines[:-1]  # What waivers gave back is a part of the withheld score.
+    elif report.withheld or total.hides_score_from(reader):
+        # What mending and waivers gave back is a part of the withheld score.
+        lines = lines[len(lines_for(total.mend)) : -1 if total.waived else None]
     automatic = None if report.score is None else result.score
+    if total.mend and total.hides_score_from(reader):
+        report = report.model_copy(update={"withheld": report.withheld or total.mend.visibility})
+        automatic = None
+    elif total.mend and result.status == "rejected":
+        automatic = 0
     review = Review(
         automatic_score=automatic,
         lines=tuple(ReviewLine(label=label, points=points) for label, points in lines),

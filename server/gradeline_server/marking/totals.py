@@ -13,8 +13,9 @@ from sqlalchemy.orm import Session, aliased
 
 from .. import blobs
 from ..assignments.models import Assignment, AssignmentVersion
+from ..mends.effects import Effect, effects_of
 from ..submissions.models import StoredResult, Submission
-from .arithmetic import Line, ManualTotal, Subtotal, lines_of, sum_of
+from .arithmetic import Line, ManualTotal, Subtotal, lines_for, lines_of, sum_of
 from .models import Category, Item, Kind, Mark, Sheet
 from .versions import manual_grading
 from .waivers import points_back
@@ -36,26 +37,33 @@ def totals_of(
     if not submission_ids:
         return {}
     rows = session.connection().execute(_facts(submission_ids, results or {})).all()
-    finished, regraded = [], {}
-    for id, result_id, _, waived_result_id, _, is_finished, *_ in rows:
+    finished, regraded, mended = [], {}, []
+    for id, result_id, _, waived_result_id, _, mend_id, is_finished, *_ in rows:
         if is_finished:
             finished.append(id)
+            if mend_id:
+                mended.append(id)
             if waived_result_id not in (None, result_id):
                 regraded[id] = result_id
     subtotals, recounted = subtotals_of(session, finished), _waived_in(session, regraded)
+    mends = effects_of(session, Sheet.submission_id.in_(mended), results or {}) if mended else {}
 
     @cache  # Most of a class shares a few totals.
-    def total(digest: str, own: tuple[Subtotal, ...], waived: float, *flags: bool) -> ManualTotal:
+    def total(
+        digest: str, own: tuple[Subtotal, ...], waived: float, mend: Effect | None, *flags: bool
+    ) -> ManualTotal:
         out_of, is_finished = manual_grading(session, digest)[0], flags[0]
         if not is_finished:
-            return ManualTotal(out_of, (), 0, 0, *flags)
-        lines = lines_of(out_of, own)
+            return ManualTotal._make((out_of, (), 0, 0, *flags, None))
+        lines = lines_for(mend) + lines_of(out_of, own)
         back = [Line("Waived findings", waived)] if waived else []
-        return ManualTotal(out_of, (*lines, *back), sum_of(lines), waived, *flags)
+        return ManualTotal._make((out_of, (*lines, *back), sum_of(lines), waived, *flags, mend))
 
     return {
-        id: total(digest, tuple(subtotals.get(id, ())), recounted.get(id, waived), *flags)
-        for id, _, digest, _, waived, *flags in rows
+        id: total(
+            digest, tuple(subtotals.get(id, ())), recounted.get(id, waived), mends.get(id), *flags
+        )
+        for id, _, digest, _, waived, _, *flags in rows
     }
 
 
@@ -124,6 +132,7 @@ def _facts(submission_ids: Collection[int], results: Mapping[int, int]) -> Selec
             AssignmentVersion.files_digest,
             Sheet.waived_result_id,
             Sheet.waived_points,
+            Sheet.mend_id,
             Sheet.finished_at.is_not(None),
             others.where(_Other.changed_at.is_not(None), is_unseen).exists(),
             or_(Sheet.changed_at.is_not(None), Sheet.caught_up_to.is_not(None)),

@@ -107,8 +107,7 @@ class Comparer:
     def _state(
         self, assignments: Collection[Assignment], user_ids: Collection[int], new: Substitutes
     ) -> tuple[Mapping[Key, Counted], Mapping[Key, Grade]]:
-        scores = {id: (it.score, it.max_score, it.provisional) for id, it in new.items()}
-        found = counted(self._session, assignments, user_ids, self._now, scores=scores)
+        found = counted(self._session, assignments, user_ids, self._now, scores=new, staff=True)
         return found, grades_from(self._session, assignments, found, staff=True, substitutes=new)
 
     def _keeping(self, kept_ids: set[int]) -> Comparison:

@@ -38,10 +38,12 @@ class Regrading:
             submission = session.get_one(Submission, item.submission_id)
             old = submission.current_result
             catch_up = catching_up(session, regrade.assignment_id, [old] if old else [])
-        result = self._grading.grade(regrade.version, submission.files_digest, cancel)
+        result, keep = self._grading.grade_submission(
+            regrade.version, submission.id, submission.files_digest, cancel
+        )
         if result.status == "grader_error":
             return self.fail(job, result.message)
-        store = storing(job, submission.id, regrade.version, result)
+        store = storing(job, submission.id, regrade.version, result, keep)
 
         def save(session: Session) -> None:
             if item := _still_wanted(session, job):

@@ -5,19 +5,20 @@ from typing import Literal
 
 from flask import abort
 from gradeline_feedback import Report
-from pydantic import BaseModel, Field, RootModel
+from pydantic import AwareDatetime, BaseModel, Field, RootModel
 from sqlalchemy import select
 
 from ..accounts.models import User
 from ..api.routes import ApiRoutes, Created, Given, Listing
 from ..assignments.models import Assignment
 from ..marking.blind import alias
-from ..web.access import MEMBERS, visit
+from ..web.access import INSTRUCTORS, MEMBERS, visit
 from ..web.paging import page_of
 from ..web.routes import MAX_ID
 from ..web.site import reading
 from ..web.transfers import uploads
 from . import lists
+from .behalf_views import hand_in_for
 from .intake import hand_in
 from .models import Submission
 from .reading import AUTHORS_AND_STAFF, is_blinded, report_of, scores_of, within_reach
@@ -32,11 +33,19 @@ class SubmissionFields(BaseModel):
     )
 
 
+class BehalfFields(Given):
+    student: str = Field(description="Their username.")
+    as_of: AwareDatetime | None = Field(
+        default=None, description="When it counts as submitted, with a zone. By default, now."
+    )
+
+
 class Identified(BaseModel):
     id: int
     submission: str = Field(description="The id, as text: `grade --json` has the path here.")
     submitted_at: datetime
     no_credit: bool
+    by_staff: bool = Field(description="Staff submitted it for the student.")
 
 
 class Waiting(Identified):
@@ -66,6 +75,7 @@ class ListedSubmission(BaseModel):
     username: str
     submitted_at: datetime
     no_credit: bool
+    by_staff: bool = Field(description="Staff submitted it for the student.")
     status: str = Field(description="That of its result, or `queued` until it has one.")
     score: float | None = Field(description="Null unless graded and not withheld.")
 
@@ -74,6 +84,12 @@ class ListedSubmission(BaseModel):
 def create_submission(assignment: Assignment, fields: SubmissionFields) -> Created:
     """Hands in files, or archives of them. It answers once they are stored."""
     return Created(id=hand_in(assignment, uploads(), no_credit=fields.no_credit).id)
+
+
+@routes.upload("/api/assignments/<id:assignment>/submit-for", INSTRUCTORS)
+def create_submission_for(assignment: Assignment, fields: BehalfFields) -> Created:
+    """Hands in a student's work for them. It passes the close and the limits on attempts."""
+    return Created(id=hand_in_for(assignment, fields.student, uploads(), fields.as_of).id)
 
 
 @routes.read("/api/assignments/<id:assignment>/submissions", MEMBERS)
@@ -101,6 +117,7 @@ def list_submissions(assignment: Assignment, query: Whose) -> Listing[ListedSubm
             username=alias(each.team_id) if blinded else usernames[each.submitter_id],
             submitted_at=each.submitted_at,
             no_credit=each.no_credit,
+            by_staff=each.entered_by_id is not None,
             status=each.current_result.status if each.current_result else "queued",
             score=scores[each.id].points if each.current_result else None,
         )
@@ -120,6 +137,7 @@ def get_submission(submission: Submission) -> SubmissionReply:
             submission=str(submission.id),
             submitted_at=submission.submitted_at,
             no_credit=submission.no_credit,
+            by_staff=submission.entered_by_id is not None,
         )
         if report := report_of(session, submission):
             return SubmissionReply(Finished(**dict(known), **dict(report)))

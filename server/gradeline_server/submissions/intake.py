@@ -9,6 +9,7 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from ..accounts.models import User
+from ..accounts.site_address import site_address
 from ..assignments.models import Assignment
 from ..assignments.services import log
 from ..assignments.views import current_folder
@@ -16,10 +17,12 @@ from ..courses.models import Member, Role
 from ..deadlines.hooks import Entry
 from ..deadlines.prospects import admit
 from ..deadlines.schedules import schedule_of
+from ..mail import outbox
 from ..refusal import Refusal
 from ..times import format_time
 from ..web.access import visit
 from ..web.site import reading, site
+from ..web.time_field import YEARS
 from .models import Submission
 from .services import submit
 
@@ -52,6 +55,8 @@ def hand_in(
         raise Refusal("Only the course's staff can submit for a student.")
     if entry.arrived_at > visit().arrived_at:
         raise Refusal("That time has not come yet. Give the time at which the work was finished.")
+    if as_of and as_of.year < YEARS.start:
+        raise Refusal(f"Check the year: it reads {as_of.year}.")
     if not uploads:
         raise Refusal("No files were sent. Choose your files, or a zip of them, and try again.")
     try:
@@ -91,3 +96,9 @@ def _record_entry(session: Session, assignment: Assignment, student: User, as_of
     time = format_time(as_of, assignment.course.time_zone)
     change = f"submitted for {student.username}, as of {time}"
     log(session, assignment, "grade", change, visit().user.id)
+    if student.email:
+        title, address = assignment.current_version.title, site_address(session)
+        body = f"{visit().user.name} has submitted work for you to {title}, as of {time}.\n"
+        body += address and f"\n{address}/assignments/{assignment.id}/submissions\n"
+        subject = f"{assignment.course.title}: work was submitted for you"
+        outbox.send(session, student.email, subject, body)

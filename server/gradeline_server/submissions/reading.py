@@ -104,6 +104,9 @@ def scores_of(submissions: Collection[Submission], assignment: Assignment) -> di
         totals = totals_of(session, results.keys())
     for id, result in results.items():
         total, score = totals[id].shown(staff=visit().is_staff), score_of(result, assignment)
+        if total.mend:
+            is_withheld = total.hides_score_from(reader_of(assignment))
+            score = None if is_withheld else 0 if result.status == "rejected" else score
         points = None if score is None else total.added_to(score)
         is_marked = total.started or total.finished or total.stale
         provisional = not total.complete if is_marked else result.provisional

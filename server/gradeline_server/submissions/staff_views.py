@@ -43,7 +43,9 @@ def scores(assignment: Assignment) -> ResponseReturnValue:
     with reading() as session:
         is_blind = bool(blind_ids(session, [assignment.id]))
         page = page_of(session, _students(assignment, is_blind), STUDENTS_PER_PAGE)
-        standings = counted(session, [assignment], [it.id for it in page.items], visit().arrived_at)
+        standings = counted(
+            session, [assignment], [it.id for it in page.items], visit().arrived_at, staff=True
+        )
         return render_template(
             "submissions/scores.html",
             assignment=assignment,

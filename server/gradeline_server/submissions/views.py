@@ -61,7 +61,9 @@ def history_page(assignment: Assignment, user: User) -> str:
     key = (assignment.id, user.id)
     with reading() as session:
         page = page_of(session, lists.history(assignment, user.id))
-        standings = counted(session, [assignment], [user.id], visit().arrived_at)
+        standings = counted(
+            session, [assignment], [user.id], visit().arrived_at, staff=visit().is_staff
+        )
         grades = grades_from(session, [assignment], standings, staff=visit().is_staff)
         is_blind = blind_ids(session, [assignment.id])
     return render_template(

@@ -33,6 +33,7 @@ def run_web(settings: Settings, fds: str) -> None:
     from ..exams.collecting import start_collector
     from ..lti.courier import start_lms_courier
     from ..mail.courier import start_courier
+    from ..summaries.sending import start_summariser
     from ..terminals.handover import Handover
 
     socket_fd, channel_fd = fds.split(",")
@@ -64,6 +65,7 @@ def run_web(settings: Settings, fds: str) -> None:
             start_courier(database)
             start_lms_courier(database)
             start_collector(database)
+            start_summariser(app)
             return Handover(app, _channel(channel_fd)) if settings.terminals else app
 
     # A thread that has the database's write lock gets the interpreter back sooner.

@@ -12,6 +12,8 @@ from ..dashboard.models import ResultFacts
 from ..database import Base
 from ..jobs import queue
 from ..marking.models import Mark, Sheet
+from ..mends.models import Mend, MendResult
+from ..regrade_requests.models import RegradeRequest
 from ..submissions.models import StoredResult, Submission
 from ..submissions.services import GRADE
 from .models import SoloSubmission
@@ -158,9 +160,37 @@ def _copy(session: Session, copies: Sequence[Row], team_ids: Collection[int]) ->
         sheet["team_id"] = team_of[id]
         if id in old_ids and sheet["waived_result_id"] == old_ids[id]:
             sheet["waived_result_id"] = new_ids[id]
+    _copy_mends(session, [each for each in sheets if each["mend_id"]], old_ids, new_ids)
     _insert(session, Sheet, sheets)
+    _insert(session, RegradeRequest, copied(RegradeRequest, RegradeRequest.submission_id.in_(ids)))
     marks = copied(Mark, Mark.submission_id.in_(ids))
     _insert(session, Mark, (it | {"origin_id": it["origin_id"] or it["id"]} for it in marks))
+
+
+def _copy_mends(
+    session: Session, sheets: Sequence[Row], old_ids: Mapping[int, int], new_ids: Mapping[int, int]
+) -> None:
+    """Points each of these sheets at a mended copy of its own. The ids are results', by sheet."""
+    if not sheets:
+        return
+    used, ids = ([each[name] for each in sheets] for name in ("mend_id", "submission_id"))
+    mends = {it["id"]: it for it in _rows(session, Mend, Mend.id.in_(used))}
+    _insert(
+        session,
+        Mend,
+        (mends[old] | {"submission_id": id} for old, id in zip(used, ids, strict=True)),
+    )
+    made = select(Mend.submission_id, Mend.id).where(Mend.submission_id.in_(ids))
+    mend_ids = dict(session.execute(made).all())
+    graded = _rows(session, MendResult, MendResult.mend_id.in_(used))
+    results = {(it["mend_id"], it["result_id"]): it for it in graded}
+    copies = []
+    for sheet in sheets:
+        id = sheet["submission_id"]
+        if result := results.get((sheet["mend_id"], old_ids[id])):
+            copies.append(result | {"mend_id": mend_ids[id], "result_id": new_ids[id]})
+        sheet["mend_id"] = mend_ids[id]
+    _insert(session, MendResult, copies)
 
 
 def _rows(session: Session, table: type[Base], condition: ColumnElement[bool]) -> list[Row]:

@@ -25,8 +25,9 @@ def set_up_templates(app: Flask, features: Features) -> None:
             slots[name].append((int(order), f"{feature}/slots/{path.name}"))
 
     @pass_context
-    def slot(context: Context, name: str, **values: Any) -> Markup:
-        templates = (app.jinja_env.get_template(each) for _, each in sorted(slots.get(name, ())))
+    def slot(context: Context, name: str, orders: range | None = None, **values: Any) -> Markup:
+        chosen = (each for at, each in sorted(slots.get(name, ())) if not orders or at in orders)
+        templates = map(app.jinja_env.get_template, chosen)
         return Markup("".join(each.render(context.get_all() | values) for each in templates))
 
     environment = app.jinja_env

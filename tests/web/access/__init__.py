@@ -2,7 +2,7 @@
 
 Each feature has a module here. `ALLOWED` gives, for each endpoint, the people who get through.
 `arguments(world)`, if there is one, makes what the feature's addresses name. A submission is the
-student's.
+student's, and `about(world, submission)` makes what belongs to that one.
 """
 
 ADMIN = {"admin"}

@@ -1,7 +1,9 @@
-from tests.web.access import AUTHOR_AND_STAFF, MEMBERS, STAFF
+from tests.web.access import AUTHOR_AND_STAFF, INSTRUCTORS, MEMBERS, STAFF
 from tests.web.support import result
 
 ALLOWED = {
+    "submissions.submit_for": INSTRUCTORS,
+    "submissions.create_submission_for": INSTRUCTORS,
     "submissions.upload": MEMBERS,
     "submissions.own_history": MEMBERS,
     "submissions.create_submission": MEMBERS,

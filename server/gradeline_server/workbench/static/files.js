@@ -13,8 +13,8 @@ export class FileRow {
   /** The paths that have errors. */
   broken = new Set();
 
-  constructor(draft, area, onOpen) {
-    Object.assign(this, { draft, area, onOpen });
+  constructor(draft, area, onOpen, wayBack = "You can get it back from Earlier versions.") {
+    Object.assign(this, { draft, area, onOpen, wayBack });
     byId("add").addEventListener("click", () => this.#add());
     byId("rename").addEventListener("click", () => this.#rename());
     byId("delete").addEventListener("click", () => this.#delete());
@@ -64,7 +64,7 @@ export class FileRow {
 
   async #delete() {
     const path = this.current;
-    if (!confirm(`Delete ${path}? You can get it back from Earlier versions.`)) return;
+    if (!confirm(`Delete ${path}? ${this.wayBack}`)) return;
     await this.draft.save().catch(() => {}); // So that the kept copy has its last typing.
     this.draft.texts.delete(path);
     this.draft.stored.delete(path);
