@@ -111,6 +111,8 @@ class Docker:
             file.write_text(text)
             file.chmod(0o644)
         limits, profile = plan.command.limits, seccomp.docker_profile(plan.seems_root)
+        # /etc keeps the mode of the engine's own, so only its owner can write to it.
+        options = f"exec,mode=777,uid={plan.user}" if plan.seems_root else "exec,mode=777"
         return self._client.containers.create(
             self._image(plan.links),
             plan.supervisor(INSIDE, f"echo {KILL_FIRST} >/proc/self/oom_score_adj", PROLOGUE),
@@ -121,7 +123,7 @@ class Docker:
             ipc_mode="none",
             read_only=True,
             mounts=[Mount(at, str(path), "bind", read_only=True) for at, path in mounts.items()],
-            tmpfs={at: f"exec,mode=777,size={size}" for at, size in plan.writable_bytes.items()},
+            tmpfs={at: f"{options},size={size}" for at, size in plan.writable_bytes.items()},
             cap_drop=["ALL"],
             cap_add=list(SWITCH_CAPABILITIES) if plan.switches_user else [],
             security_opt=["no-new-privileges", f"seccomp={profile}"],

@@ -49,9 +49,9 @@ def add(
             wheels, listed = installation.path / "wheelhouse", Path(scratch, "with-wheels")
             program = Path(__file__).with_name("sdists.py")
             installation.run([python, "-I", program, wheels, listed, *platforms, "--", *names])
-            if names != (names := listed.read_text().splitlines()):
+            if any(file.suffix != ".whl" for file in wheels.iterdir()):
                 installation.run([*download, wheels, *BUILD_TOOLS])
-            if not names:
+            if not (names := [*map(by_name, listed.read_text().splitlines())]):
                 return
         wanted = ["--only-binary=:all:", "--", *names]
         installation.run([*download, wheels, "--", *names])

@@ -136,10 +136,12 @@ def test_the_policy_is_checked_saved_audited_and_restored(world):
     default, admin = current_policy(world.database), world.browser("admin")
     for wrong in ({"pypi_deny": "numpy==2"}, {"maven_deny": "junit"}, {"limits_memory_mb": 1}):
         assert save_policy(world, **wrong).status_code == 422
+    assert save_policy(world, network_hosts="https://git.example.edu/a").status_code == 422
     save_policy(world)
     assert "Changed the policy" not in admin.read("/admin/audit")
-    save_policy(world, pypi_allow="numpy,\r\nsci*", maven_allow="")
+    save_policy(world, pypi_allow="numpy,\r\nsci*", maven_allow="", network_hosts="*.test a:81")
     policy = current_policy(world.database)
+    assert (default.network_hosts, policy.network_hosts) == ((), ("*.test", "a:81"))
     assert (policy.pypi.allow, policy.maven.allow) == (("numpy", "sci*"), ())
     assert "pypi allow from [*] to [numpy sci*]" in admin.read("/admin/audit")
     assert 'value="600"' in admin.get("/admin/policy").text

@@ -129,6 +129,14 @@ def test_after_due_opens_at_the_deadline_or_on_release(world):
     world.set_deadline(utc_now())
     assert is_open()
 
+    submission = world.hand_in("student", result(91.37, Visibility.AFTER_RELEASE))
+    assert "91.37" not in everything_students_get(world, submission)
+    assert "Release the rest" in world.browser("instructor").read(
+        f"{world.assignment_url}/settings"
+    )
+    world.browser("instructor").submit(f"{world.assignment_url}/release", {"released": "yes"})
+    assert "91.37" in everything_students_get(world, submission)
+
 
 def test_a_hidden_score_stays_hidden_after_the_deadline(world):
     submission = world.hand_in("student", result(73.57, Visibility.HIDDEN))

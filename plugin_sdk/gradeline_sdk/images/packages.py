@@ -48,7 +48,9 @@ def not_installed(
     """The installer's complaint, with what to do about the packages that were only guessed at."""
     names = (each.removeprefix("apt ") for each in requests if each.startswith("apt "))
     guessed = [name for name in names if _specs(name) == [name] and name not in substitutes]
-    if not (named := [name for name in guessed if name in str(error).partition("\n")[2]]):
+    title, _, complaint = str(error).partition("\n")
+    named = [name for name in guessed if name in re.findall(r"[\w+-]+(?:\.\w+)*", complaint)]
+    if not (named and title.startswith("Could not install")):
         return error
     return GraderError(
         f"Ubuntu's packages are met from conda-forge, where {', '.join(named)} may have another "

@@ -23,18 +23,24 @@ lay_out() {
   touch /root/.bashrc
   # The files' real owner is not the root that programs are told of.
   printf '[safe]\ndirectory = *\n' >/root/.gitconfig
-  if [[ -d /toolchain/lib/jvm ]]; then
-    version=$(sed -En 's/^JAVA_VERSION="(1\.)?([0-9]+).*/\2/p' /toolchain/lib/jvm/release)
-    for name in default-java java-"$version"-openjdk-{amd64,arm64}; do
-      ln -s /toolchain/lib/jvm "/usr/lib/jvm/$name"
-    done
+  # Where Ubuntu has what the toolchain keeps elsewhere.
+  for header in /toolchain/include/{catch2/catch.hpp,catch2,eigen3,gtest,gmock,boost}; do
+    if [[ -e $header ]]; then ln -s "$header" /usr/include; fi
+  done
+  if [[ -e /toolchain/include/json ]]; then ln -s /toolchain/include /usr/include/jsoncpp; fi
+  if [[ -e /toolchain/include/gtest ]]; then
+    for name in gtest googletest; do install -DT /mnt/kit/gtest.cmake /usr/src/$name/CMakeLists.txt; done
   fi
-  if [[ -e /usr/bin/java ]]; then
+  for record in /toolchain/conda-meta/openjdk-*; do
+    version=${record##*/openjdk-} java=$(realpath /toolchain/bin/java)
+    for name in default-java java-"${version%%.*}"-openjdk-{amd64,arm64}; do
+      ln -s "${java%/bin/java}" "/usr/lib/jvm/$name"
+    done
     # It can't see its limit, and would be killed where it should throw OutOfMemoryError.
     rm /usr/bin/java
     printf '#!/bin/sh\nexec /toolchain/bin/java -XX:MaxRAM=%sm "$@"\n' "$MEMORY_MB" >/usr/bin/java
     chmod +x /usr/bin/java
-  fi
+  done
 }
 
 # Runs a command as the image's root. Then ends what it left running, as a container's end would.
