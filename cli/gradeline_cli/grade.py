@@ -66,6 +66,12 @@ if TYPE_CHECKING:
     multiple=True,
     help="Let an imported grader's set-up script reach this host, or every public one with '*'.",
 )
+@click.option(
+    "--shell",
+    "shell_step",
+    metavar="STEP",
+    help="Open a shell in the sandbox of this step, given by its number or name.",
+)
 def command(
     assignment: Path,
     submissions: tuple[str, ...],
@@ -77,6 +83,7 @@ def command(
     gradebook: Path | None,
     column: str | None,
     network_hosts: tuple[str, ...],
+    shell_step: str | None,
 ) -> None:
     """Grade each SUBMISSION (a folder, an archive or a file) by ASSIGNMENT (a folder or a zip).
 
@@ -84,16 +91,21 @@ def command(
 
     The exit status is 0 if all were graded, 1 if any was not, and 2 for a wrong call or an invalid
     assignment.
+
+    A replay bundle from the server stands for both ASSIGNMENT and SUBMISSION. The exit status is
+    then 0 if the verdicts match the recorded ones, and 1 if not.
     """
-    if bool(submissions) == bool(download):
+    if submissions and download:
         raise click.UsageError("Give either a SUBMISSION or --from-lms.")
+    if shell_step and (download or submissions[1:] or as_json or html_folder):
+        raise click.UsageError("--shell takes one submission or a bundle, and writes no report.")
     if (gradebook and not download) or (column and not gradebook):
         raise click.UsageError("--gradebook needs --from-lms, and --column needs --gradebook.")
 
     from gradeline_pipeline import Policy
 
     from .grade_batch import Batch, Paths
-    from .grade_run import run
+    from .grade_run import exit_status, run
 
     def batch_for(assignment: "Assignment") -> Batch:
         if not download:
@@ -103,4 +115,14 @@ def command(
         return WholeClass(assignment, download, html_folder, gradebook, column)
 
     policy, staff = Policy(network_hosts=network_hosts), view == "staff"
-    sys.exit(run(assignment, batch_for, policy, as_json=as_json, staff=staff, jobs=jobs))
+
+    def work() -> int:
+        if (submissions or download) and not shell_step:
+            return run(assignment, batch_for, policy, as_json=as_json, staff=staff, jobs=jobs)
+        from .grade_replay import open_shell, replay
+
+        if shell_step:
+            return open_shell(assignment, submissions, shell_step, policy)
+        return replay(assignment, html_folder, policy, as_json=as_json, staff=staff)
+
+    sys.exit(exit_status(assignment, work))

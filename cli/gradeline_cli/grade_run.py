@@ -34,16 +34,25 @@ def run(
     jobs: int | None,
 ) -> int:
     """Returns the exit status."""
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
-    output = None
+    batch = batch_for(read_folder(folder))
+    output, count = Output(batch, as_json, staff), len(batch.given)
     try:
-        batch = batch_for(_read(folder))
-        output, count = Output(batch, as_json, staff), len(batch.given)
         with grading(batch, jobs or default_jobs(count), set_up_printer(), policy) as results:
             with progress_bar(count) as advance:
                 for result in results:
                     advance(output.add(result))
             output.finish()
+    except KeyboardInterrupt:
+        say(f"\nStopped after {output.done} of {count}.{batch.to_resume}")
+        return INTERRUPTED
+    return ALL_GRADED if output.all_graded else NOT_ALL_GRADED
+
+
+def exit_status(folder: Path, work: Callable[[], int]) -> int:
+    """That of some work on an assignment, or else of what stopped it."""
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        return work()
     except InvalidAssignment as error:
         say(f"Error: {folder} is not a valid assignment.\n{error}")
         return WRONG_CALL
@@ -52,12 +61,11 @@ def run(
         say(f"Error: {error}")
         return NOT_ALL_GRADED
     except KeyboardInterrupt:
-        say(f"\nStopped after {output.done} of {count}.{batch.to_resume}" if output else "")
+        say("")
         return INTERRUPTED
-    return ALL_GRADED if output.all_graded else NOT_ALL_GRADED
 
 
-def _read(path: Path) -> Assignment:
+def read_folder(path: Path) -> Assignment:
     # Shell completion makes it easy to name the settings in place of their folder.
     folder = path.parent if path.name == "assignment.toml" else path
     try:

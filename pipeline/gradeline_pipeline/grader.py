@@ -6,6 +6,7 @@ from threading import Event
 from typing import Self
 
 from gradeline_sdk import Files, GraderError, Programs, Result
+from gradeline_sdk.examining.provenance import PluginPin
 
 from .assignments.assignment import Assignment
 from .chain import Chain
@@ -92,6 +93,15 @@ class Grader:
             title=assignment.title,
             max_score=assignment.max_score,
             points=assignment.points,
+            plugins=tuple(
+                PluginPin(
+                    name=it.manifest.name,
+                    version=it.manifest.version,
+                    digest=it.digest,
+                    toolchain=it.toolchain,
+                )
+                for it in {step.plugin.digest: step.plugin for step in assignment.steps}.values()
+            ),
         )
         steps = None
         if earlier and (kept := notes.unchanged(earlier)):

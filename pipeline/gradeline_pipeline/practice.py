@@ -12,12 +12,12 @@ SHOWS_OUTPUT = (Factor.CORRECTNESS, Factor.VALIDITY)
 
 def practice_part(assignment: Assignment) -> Assignment | None:
     """The assignment with only its practice steps, or None if it has none."""
-    return _part(assignment, lambda step: step.practice)
+    return part_of(assignment, lambda step: step.practice)
 
 
 def compiling_part(assignment: Assignment) -> Assignment | None:
     """The assignment with only the steps that find programs, or None if it has none."""
-    return _part(assignment, lambda step: Programs.__name__ in step.description.publishes)
+    return part_of(assignment, lambda step: Programs.__name__ in step.description.publishes)
 
 
 def allows_terminal(assignment: Assignment) -> bool:
@@ -34,7 +34,8 @@ def allows_terminal(assignment: Assignment) -> bool:
     )
 
 
-def _part(assignment: Assignment, is_wanted: Callable[[ChainStep], bool]) -> Assignment | None:
+def part_of(assignment: Assignment, is_wanted: Callable[[ChainStep], bool]) -> Assignment | None:
+    """The wanted steps and those that they need, or None if no step is wanted."""
     kept: list[ChainStep] = []
     needed: set[str] = set()
     for step in reversed(assignment.steps):

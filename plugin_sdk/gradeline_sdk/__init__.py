@@ -21,6 +21,8 @@ from .components.definitions import ComponentSyntax, Definition, Stub
 from .context import Context
 from .dialect import Dialect, split_list
 from .errors import GraderError, ToolFailure
+from .examining.conditions import declare_expected
+from .examining.examiner import Examiner
 from .explanations import Explanations
 from .files import Files, as_utf8, decode, digest, is_text, matches, under
 from .fragments import fragment_step
@@ -106,6 +108,7 @@ __all__ = [
     "Definition",
     "Dialect",
     "Ending",
+    "Examiner",
     "Explanations",
     "Factor",
     "FileCoverage",
@@ -181,6 +184,7 @@ __all__ = [
     "as_utf8",
     "component_tests_step",
     "coverage_outcome",
+    "declare_expected",
     "declared_toolchain",
     "decode",
     "difference",

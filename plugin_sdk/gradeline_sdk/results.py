@@ -6,6 +6,7 @@ from typing import Annotated, ClassVar, Literal
 from pydantic import Field
 
 from .base import Frozen
+from .examining.provenance import PluginPin
 
 Share = Annotated[float, Field(ge=0, le=1)]
 
@@ -202,6 +203,8 @@ class Result(Frozen):
     sources: tuple[Source, ...] = ()
     other_files: tuple[str, ...] = ()
     """Files of the submission that the report only lists."""
+    plugins: tuple[PluginPin, ...] = ()
+    """Those that graded it, so that it can be replayed."""
 
 
 def share_passed(tests: tuple[TestResult, ...]) -> float:

@@ -3,7 +3,7 @@
 import inspect
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, Generic, TypeVar, get_type_hints
+from typing import TYPE_CHECKING, Any, Generic, TypeVar, get_type_hints
 
 import pluggy
 from pydantic import BaseModel, ConfigDict
@@ -13,6 +13,9 @@ from .context import Context
 from .importers import Importer
 from .results import Factor, Outcome
 from .tokens import Tokeniser
+
+if TYPE_CHECKING:
+    from .examining.examiner import Examiner
 
 hookspec = pluggy.HookspecMarker("gradeline")
 hookimpl = pluggy.HookimplMarker("gradeline")
@@ -93,4 +96,9 @@ class Hooks:
     @hookspec
     def gradeline_importers(self) -> list[Importer]:
         """The other graders' files that it can make assignments of. Only if it is installed."""
+        raise NotImplementedError
+
+    @hookspec
+    def gradeline_examiners(self) -> "list[Examiner]":
+        """How its languages' reference tests are checked and audited. Only if it is installed."""
         raise NotImplementedError

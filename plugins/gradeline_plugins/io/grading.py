@@ -2,15 +2,28 @@
 
 from collections.abc import Sequence
 
-from gradeline_sdk import NOT_COMPILED, Context, Outcome, Programs, Verdict, share_passed, tally
+from gradeline_sdk import (
+    NOT_COMPILED,
+    Context,
+    Outcome,
+    Programs,
+    Verdict,
+    declare_expected,
+    decode,
+    share_passed,
+    tally,
+)
 
 from .cases import Case
 from .judging import result
 from .options import IoOptions
 from .running import candidates, run_cases
 
+MOST_DECLARED_BYTES = 2000
+
 
 def grade_cases(context: Context, cases: Sequence[Case], options: IoOptions) -> Outcome:
+    declare_expected(context, lambda: {case.name: _expected(case) for case in cases})
     programs = context.find(Programs) or Programs(compiled=False)
     if found := candidates(programs, options.program):
         program, tests = run_cases(context, found, cases, options)
@@ -28,6 +41,11 @@ def grade_cases(context: Context, cases: Sequence[Case], options: IoOptions) -> 
         visibility=options.visibility,
         ran=bool(found),
     )
+
+
+def _expected(case: Case) -> list[str]:
+    outputs = (case.output or b"", *case.expected_files.values())
+    return [decode(it[:MOST_DECLARED_BYTES]) for it in outputs]
 
 
 def no_program(programs: Programs, name: str | None) -> str:

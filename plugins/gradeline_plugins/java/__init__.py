@@ -4,6 +4,7 @@ from typing import Any
 
 from gradeline_sdk import (
     Context,
+    Examiner,
     Importer,
     Step,
     SuiteOptions,
@@ -21,6 +22,7 @@ from . import jvm
 from .build import CompileOptions, JavaBuild, compile_project
 from .components import COMPONENT_SYNTAX
 from .coverage import JavaCoverageOptions, coverage
+from .examining import examiner
 from .fragments import FRAGMENT_SYNTAX
 from .importing import importer
 from .inspection import inspect
@@ -81,3 +83,8 @@ def gradeline_tokenisers() -> list[Tokeniser]:
 @hookimpl
 def gradeline_importers() -> list[Importer]:
     return [web_cat_importer, importer]
+
+
+@hookimpl
+def gradeline_examiners() -> list[Examiner]:
+    return [examiner(Java())]

@@ -4,6 +4,7 @@ from typing import Any
 
 from gradeline_sdk import (
     Context,
+    Examiner,
     Importer,
     Step,
     SuiteOptions,
@@ -20,6 +21,7 @@ from . import commands
 from .build import SOURCES, PythonBuild, PythonCompileOptions, compile_project
 from .components import COMPONENT_SYNTAX
 from .coverage import coverage
+from .examining import examiner
 from .fragments import FRAGMENT_SYNTAX
 from .importing import importer
 from .programs import programs
@@ -79,3 +81,8 @@ def gradeline_tokenisers() -> list[Tokeniser]:
 @hookimpl
 def gradeline_importers() -> list[Importer]:
     return [importer]
+
+
+@hookimpl
+def gradeline_examiners() -> list[Examiner]:
+    return [examiner(Python())]

@@ -1,0 +1,1 @@
+"""The class audits the reference tests: every valid test meets all code that passes those."""

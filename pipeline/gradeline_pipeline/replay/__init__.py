@@ -1,0 +1,1 @@
+"""Grades a submission again on any machine, as it was graded before."""
