@@ -24,7 +24,7 @@ from .relocate import DECLARATION, Relocation
 from .repair import Cut, Repair
 from .text import line_at, masked, package_of, qualified, sources_of, stem, top_level
 from .web_cat.scoring import as_in_web_cat
-from .web_cat.support import uses_library
+from .web_cat.support import assignment_uses_library
 
 RENAMED = "_Reference"
 SYNTAX = re.compile(r"expected|premature|illegal\.(start|char)|unclosed|not\.stmt|else\.without")
@@ -67,7 +67,7 @@ def reference_tests(
         fresh=_freshness(classes.values()),
     )
     found = run.tests | unbuilt_tests(reference.tests_cut)
-    if uses_library(context.assignment_files()):
+    if assignment_uses_library(context):
         return as_in_web_cat(found, classes, reference.ids, sources_of(tests).values())
     return SuiteRun(tests=found)
 

@@ -5,7 +5,7 @@ from base64 import b64decode, b64encode
 from functools import cache
 from pathlib import Path, PurePosixPath
 
-from gradeline_sdk import Command, Context, Files, Limits
+from gradeline_sdk import Command, Context, Files, Frozen, Limits
 
 from ..class_files import ClassBytes, class_constant, text_constant
 
@@ -35,9 +35,20 @@ def _mentions(source: bytes) -> bool:
     return any(not use[1] or re.search(NAMES, source) for use in USE.finditer(source))
 
 
+class _LibraryUse(Frozen):
+    is_used: bool
+
+
+def assignment_uses_library(context: Context) -> bool:
+    """Cached, so that a regrade sees that a step depends on this and not on every file."""
+    return context.cached(
+        "", _LibraryUse, lambda: _LibraryUse(is_used=uses_library(context.assignment_files()))
+    ).is_used
+
+
 def library(context: Context) -> Files:
     """It goes first on the class path, where it hides what the original jar has of the same."""
-    if not (uses_library(context.assignment_files()) or uses_library(context.files)):
+    if not (assignment_uses_library(context) or uses_library(context.files)):
         return {}
     if not _built:
         folder = context.build(
