@@ -5,6 +5,7 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from decimal import ROUND_HALF_UP, Decimal
 from typing import TypeVar
 
 from . import gradebook_columns as columns
@@ -94,8 +95,7 @@ class Gradebook:
                 elif score is None:
                     unchanged.append(f"{row.label}: no final score")
                 else:
-                    scaled = score * out_of / max_score if max_score else score
-                    numbers[row.number] = round(scaled, 2)
+                    numbers[row.number] = scaled(score, max_score, out_of)
         remarks = [f"The column is {self._table.headings[column]}."]
         if max_score and out_of != max_score:
             remarks.append(f"Scores out of {max_score:g} were scaled to its {out_of:g} points.")
@@ -185,3 +185,11 @@ def _row_name(row: GradebookRow) -> str:
 
 def _may_be(author: Author, row: GradebookRow) -> bool:
     return not row.name or not set(name_key(author.name).split()).isdisjoint(_row_name(row).split())
+
+
+def scaled(score: float, max_score: float, out_of: float) -> float:
+    """To two decimals, halves up, as every score is rounded."""
+    exact = Decimal(str(score))
+    if max_score:
+        exact = exact * Decimal(str(out_of)) / Decimal(str(max_score))
+    return float(exact.quantize(Decimal("0.01"), ROUND_HALF_UP))

@@ -5,6 +5,7 @@ import io
 
 import pytest
 from gradeline_lms import Author, Gradebook, Lms, UnreadableTable
+from gradeline_lms.gradebooks import scaled
 from openpyxl import Workbook, load_workbook
 
 CANVAS = (
@@ -136,3 +137,7 @@ def test_the_points_row_is_found_in_any_language_or_order_and_never_guessed():
     assert fill(text.format("10.0"), Lms.CANVAS, scores).content.endswith(b"5.00,12,A\n")
     with pytest.raises(UnreadableTable, match=r"out of 1E\+01"):
         fill(text.format("1E+01"), Lms.CANVAS, scores)
+
+
+def test_a_scaled_half_is_rounded_up():
+    assert [scaled(score, 100, 50) for score in (33.33, 66.67, 0.01)] == [16.67, 33.34, 0.01]
