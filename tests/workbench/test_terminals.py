@@ -9,12 +9,13 @@ from types import SimpleNamespace
 
 import pytest
 from gradeline_server.marking.models import MarkingSettings
-from gradeline_server.terminals import limits, tickets
+from gradeline_server.terminals import limits, service, tickets
 from gradeline_server.terminals.handover import CHANNEL, PATH, Handover, open_channel
 from gradeline_server.terminals.service import Terminals
 from gradeline_server.terminals.starting import Starter
 from wsproto import ConnectionType, WSConnection, events
 
+from tests.people.support import change
 from tests.workbench.support import EXERCISE, GREETER, new_world, publish, save, send_draft
 
 ORIGIN = "http://localhost"
@@ -219,6 +220,18 @@ def test_terminals_are_capped_for_each_user_and_in_all(world):
 def test_each_limit_stops_the_program_and_says_why(world, limit, code, words):
     with serving(world, **limit) as handover:
         assert words in Page(handover, ticket(world, {"greet.py": code})).ending
+
+
+def test_a_suspension_closes_the_users_terminals(world, monkeypatch):
+    monkeypatch.setattr(service, "SUSPENSION_CHECK_SECONDS", 0.05)
+    with serving(world) as handover:
+        page = Page(handover, ticket(world, {"greet.py": GREETER}))
+        page.until("Name? ")
+        change(world, "student", is_suspended=True)
+        try:
+            assert page.ending == service.SUSPENDED
+        finally:
+            change(world, "student", is_suspended=False)
 
 
 def test_the_end_of_an_exam_closes_its_terminals(world):

@@ -24,8 +24,8 @@ def enrol(session: Session, context: Context, someone: Someone, user: User | Non
     enrolment = session.get(Enrolment, (context.id, someone.subject))
     earlier_role = enrolment.role if enrolment else None
     if enrolment is None:
-        session.add(enrolment := Enrolment(context_id=context.id, subject=someone.subject))
         session.execute(update(GradeColumn).filter_by(context_id=context.id).values(stamp=""))
+        session.add(enrolment := Enrolment(context_id=context.id, subject=someone.subject))
     enrolment.role, enrolment.name = role, someone.full_name
     enrolment.address = people.address_of(someone)
     if user is None:
