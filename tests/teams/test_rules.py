@@ -84,6 +84,11 @@ def test_a_doubtful_list_is_refused(text, message):
         read_teams(text, PEOPLE)
 
 
+def test_a_curled_apostrophe_names_the_same_student():
+    people = People([(1, ["jo", "Jo O'Neil"]), (2, ["al", "Al D’Arcy"])])
+    assert read_teams("Jo O’Neil, Al D'Arcy", people) == [[1, 2]]
+
+
 def test_ranges_of_addresses():
     ranges = read_ranges("192.0.2.77/28 # lab\r\n198.51.100.5 – 198.51.100.9, 2001:DB8::/32;::1")
     assert ranges == ["192.0.2.64/28", "198.51.100.5-198.51.100.9", "2001:db8::/32", "::1"]

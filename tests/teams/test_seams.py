@@ -136,3 +136,34 @@ def test_extensions_and_accommodations_by_api(world):
     instructor.put(f"{accommodations}/{student_id}", json={})
     assert granted(instructor) == [(None, classmate_id)]
     assert instructor.get(accommodations).json["items"] == []
+
+
+def test_leaving_a_section_makes_no_submitted_work_late(world):
+    enrol(world, "ana", "idle")
+    ids = {name: user.id for name, user in world.users.items()}
+    with world.database.write() as session:
+        placed = {ids[name]: ["Friday"] for name in ("classmate", "ana", "idle")}
+        sections.place(session, world.course.id, placed)
+    times = {"due_at": in_days(-33), "closes_at": in_days(-32)}
+    teams = {"formed_by": "staff", "max_size": 2}
+    configure(world, **times, policy={"late_penalty": {"amount": 5}}, teams=teams)
+    instructor, url = world.program("instructor"), f"/api{world.assignment_url}"
+    instructor.put(f"{url}/extensions", json={"section": "Friday", "due_at": in_days(0)})
+    instructor.put(f"{url}/extensions/{ids['ana']}", json={"attempts": 9})
+    make_teams(world, ["student", "classmate"])
+    for name in ("student", "ana"):
+        world.hand_in(name, result(50))
+
+    members = f"/api{world.course_url}/members"
+    assert instructor.delete(f"{members}/{ids['classmate']}").status_code == 200
+    for name in ("ana", "idle"):
+        instructor.put(members, json={"username": name, "sections": ["Monday"]})
+
+    def terms(name):
+        own = world.program(name).get(url).json
+        return own["due_at"], own["closes_at"], own["attempts"]
+
+    assert terms("student")[:2] == terms("ana")[:2] == (in_days(0), terms("ana")[1])
+    assert (terms("ana")[2], terms("idle")[0]) == (9, in_days(-33))
+    assert terms("ana")[1] > in_days(0)
+    assert "50 / 100" in world.browser("student").read("/")

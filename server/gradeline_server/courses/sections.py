@@ -6,6 +6,7 @@ from collections.abc import Collection, Mapping, Sequence
 from sqlalchemy import delete, insert, select
 from sqlalchemy.orm import Session
 
+from ..discovery import functions_named
 from .models import Section, SectionMember
 
 
@@ -41,12 +42,14 @@ def place(session: Session, course_id: int, wanted: Mapping[int, Collection[str]
     session.add_all(sections.values())
     here = SectionMember.section_id.in_(own.with_only_columns(Section.id))
     session.flush()
-    session.execute(delete(SectionMember).where(here, SectionMember.user_id.in_(wanted)))
-    rows = [
-        {"section_id": section_id, "user_id": user_id}
+    moves = {
+        user_id: {sections[name.casefold()].id for name in names}
         for user_id, names in wanted.items()
-        for section_id in {sections[name.casefold()].id for name in names}
-    ]
+    }
+    for before_moving in functions_named("moves", "before_moving"):
+        before_moving(session, course_id, moves)
+    session.execute(delete(SectionMember).where(here, SectionMember.user_id.in_(wanted)))
+    rows = [{"section_id": id, "user_id": user_id} for user_id, ids in moves.items() for id in ids]
     if rows:
         session.execute(insert(SectionMember), rows)
     empty = Section.id.not_in(select(SectionMember.section_id).where(here))

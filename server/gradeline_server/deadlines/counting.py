@@ -18,7 +18,7 @@ from .ledger import Ledger, budget_of, is_withheld
 from .pricing import FREE, Line, Price, Tariff
 from .schedule import Schedule
 from .schedules import Calendar
-from .sheets import Sheet, Substitutes, sheets_of
+from .trails import Substitutes, Trail, trails_of
 
 __all__ = ["Attempt", "Counted", "Line", "counted"]
 
@@ -89,23 +89,23 @@ def counted(
     calendar = Calendar(session, assignments)
     of_teams = calendar.of_teams(user_ids)
     schedules = narrowed(session, assignments, of_teams)
-    sheets = sheets_of(session, by_id, user_ids, scores=scores, staff=staff)
+    trails = trails_of(session, by_id, user_ids, scores=scores, staff=staff)
     tariffs = {}
-    for sheet in sheets:
-        for user_id in sheet.user_ids:
-            if schedule := of_teams.get((sheet.assignment_id, user_id)):
-                tariffs[sheet.team_id] = calendar.tariff(sheet.assignment_id, schedule)
-    spending = _spending(session, calendar, by_id, sheets, tariffs, scores)
+    for trail in trails:
+        for user_id in trail.user_ids:
+            if schedule := of_teams.get((trail.assignment_id, user_id)):
+                tariffs[trail.team_id] = calendar.tariff(trail.assignment_id, schedule)
+    spending = _spending(session, calendar, by_id, trails, tariffs, scores)
     readers = {
         id: Reader(False, shows_after_due(calendar, it, now), released=it.released)
         for id, it in by_id.items()
     }
 
     found: dict[Key, Counted] = {}
-    for sheet in sheets:
-        id, tariff = sheet.assignment_id, tariffs[sheet.team_id]
-        days = spending.get(sheet.team_id, NO_SPENDING)
-        attempts = for_credit(sheet.attempts, tariff)
+    for trail in trails:
+        id, tariff = trail.assignment_id, tariffs[trail.team_id]
+        days = spending.get(trail.team_id, NO_SPENDING)
+        attempts = for_credit(trail.attempts, tariff)
         among = candidates(attempts, tariff, days.available)
         chosen = choose(among, tariff.policy.counting)
         attempt, price = chosen or (attempts[-1] if attempts else None, FREE)
@@ -115,7 +115,7 @@ def counted(
             is_withheld(attempts, readers[id])
             or (tariff.policy.withhold_scores and withholds_scores(by_id[id], tariff.schedule, now))
         )
-        for user_id in sheet.user_ids:
+        for user_id in trail.user_ids:
             if schedule := schedules.get((id, user_id)):
                 missing = not (chosen or ungraded or errors) and schedule.has_closed(now)
                 found[id, user_id] = Counted(
@@ -131,9 +131,9 @@ def counted(
                     len(used(attempts)),
                     ungraded,
                     errors,
-                    sheet.team_id,
+                    trail.team_id,
                     among,
-                    _struck_out(sheet.attempts, attempts),
+                    _struck_out(trail.attempts, attempts),
                 )
     for key, schedule in schedules.items():
         if key not in found:
@@ -152,21 +152,21 @@ def _spending(
     session: Session,
     calendar: Calendar,
     assignments: Mapping[int, Assignment],
-    sheets: Sequence[Sheet],
+    trails: Sequence[Trail],
     tariffs: Mapping[int, Tariff],
     scores: Substitutes | None,
 ) -> dict[int, Spending]:
     """By team. Only those with late work, and days to spend, have their whole term read."""
     late: dict[Course, set[int]] = defaultdict(set)
-    for sheet in sheets:
-        tariff = tariffs[sheet.team_id]
+    for trail in trails:
+        tariff = tariffs[trail.team_id]
         if tariff.schedule.close_is_set and tariff.takes_late_days:
-            last = max((each.submitted_at for each in sheet.attempts), default=None)
+            last = max((each.submitted_at for each in trail.attempts), default=None)
             if not (last and tariff.schedule.is_past_due(last)):
                 continue
-            course = assignments[sheet.assignment_id].course
-            if any(budget_of(calendar, course, id) for id in sheet.user_ids):
-                late[course].update(sheet.user_ids)
+            course = assignments[trail.assignment_id].course
+            if any(budget_of(calendar, course, id) for id in trail.user_ids):
+                late[course].update(trail.user_ids)
     found: dict[int, Spending] = {}
     for course, user_ids in late.items():
         found |= Ledger(session, course, user_ids, scores).spending()

@@ -19,7 +19,7 @@ from .disclosure import shows_after_due, withholds_scores
 from .late_days import Spending, Work, spend
 from .schedule import NO_EXTRAS
 from .schedules import Calendar, terms_of
-from .sheets import Sheet, Substitutes, sheets_of
+from .trails import Substitutes, Trail, trails_of
 
 
 def budget_of(calendar: Calendar, course: Course, user_id: int) -> int:
@@ -63,19 +63,19 @@ class Ledger:
         self._assignments = {each.id: each for each in session.scalars(in_order)}
         self._calendar = Calendar(session, self._assignments.values())
         self._turns = {id: turn for turn, id in enumerate(self._assignments)}
-        sheets = self._late_sheets(session, set(user_ids), scores)
-        self._sheets = sorted(sheets, key=lambda sheet: self._turns[sheet.assignment_id])
-        schedules = self._calendar.of_teams({sheet.user_ids[0] for sheet in sheets})
+        trails = self._late_trails(session, set(user_ids), scores)
+        self._trails = sorted(trails, key=lambda trail: self._turns[trail.assignment_id])
+        schedules = self._calendar.of_teams({trail.user_ids[0] for trail in trails})
         self._works = [
             Work(
-                sheet.team_id,
-                sheet.user_ids,
-                sheet.attempts,
+                trail.team_id,
+                trail.user_ids,
+                trail.attempts,
                 self._calendar.tariff(
-                    sheet.assignment_id, schedules[sheet.assignment_id, sheet.user_ids[0]]
+                    trail.assignment_id, schedules[trail.assignment_id, trail.user_ids[0]]
                 ),
             )
-            for sheet in self._sheets
+            for trail in self._trails
         ]
 
     def budget_of(self, user_id: int) -> int:
@@ -91,16 +91,16 @@ class Ledger:
         spending = self.spending() if staff else self._spending_as_students_see_it(now)
         budget = self.budget_of(user_id)
         spent = {
-            self._turns[sheet.assignment_id]: spending[sheet.team_id].spent[user_id]
-            for sheet in self._sheets
-            if user_id in sheet.user_ids
+            self._turns[trail.assignment_id]: spending[trail.team_id].spent[user_id]
+            for trail in self._trails
+            if user_id in trail.user_ids
         }
         turn = self._turns.get(assignment_id, len(self._turns))
         earlier = sum(days for each, days in spent.items() if each < turn)
         return Balance(budget - sum(spent.values()), budget - earlier, spent.get(turn, 0))
 
     def _spending_as_students_see_it(self, now: datetime) -> dict[int, Spending]:
-        assignments = {it.team_id: self._assignments[it.assignment_id] for it in self._sheets}
+        assignments = {it.team_id: self._assignments[it.assignment_id] for it in self._trails}
 
         def is_unknown(work: Work) -> bool:
             assignment = assignments[work.team_id]
@@ -111,9 +111,9 @@ class Ledger:
 
         return spend(self._works, self.budget_of, is_unknown)
 
-    def _late_sheets(
+    def _late_trails(
         self, session: Session, user_ids: set[int], scores: Substitutes | None
-    ) -> list[Sheet]:
+    ) -> list[Trail]:
         """A late team's days depend on all its members' other late teams, and so on outward."""
         dues = {id: due for id, it in self._assignments.items() if (due := self._earliest_due(it))}
         if not dues:
@@ -125,14 +125,14 @@ class Ledger:
         is_late = exists().where(
             Submission.team_id == TeamMember.team_id, Submission.submitted_at > due_at
         )
-        sheets: dict[int, Sheet] = {}
+        trails: dict[int, Trail] = {}
         seen: set[int] = set()
         while user_ids:
-            found = sheets_of(session, dues, user_ids, is_late, scores=scores)
-            sheets.update((sheet.team_id, sheet) for sheet in found)
+            found = trails_of(session, dues, user_ids, is_late, scores=scores)
+            trails.update((trail.team_id, trail) for trail in found)
             seen |= user_ids
-            user_ids = {id for sheet in found for id in sheet.user_ids} - seen
-        return list(sheets.values())
+            user_ids = {id for trail in found for id in trail.user_ids} - seen
+        return list(trails.values())
 
     def _earliest_due(self, assignment: Assignment) -> datetime | None:
         """Of anyone's. None if the assignment can take no late days."""

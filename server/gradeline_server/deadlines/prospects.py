@@ -13,7 +13,7 @@ from .allowance import Allowance
 from .ledger import Ledger, budget_of
 from .pricing import Price
 from .schedules import Calendar
-from .sheets import Sheet, sheets_of
+from .trails import Trail, trails_of
 
 
 @dataclass(frozen=True)
@@ -40,8 +40,8 @@ def admit(session: Session, entry: hooks.Entry) -> None:
 
 def prospect_of(session: Session, assignment: Assignment, user_id: int, now: datetime) -> Prospect:
     """It tells nothing of a withheld score, so the student may see all of it."""
-    allowance, calendar, sheet = _load(session, assignment, user_id, now)
-    course, members = assignment.course, sheet.user_ids if sheet else [user_id]
+    allowance, calendar, trail = _load(session, assignment, user_id, now)
+    course, members = assignment.course, trail.user_ids if trail else [user_id]
 
     def price(late_days: int) -> Price:
         attempt, max_score = allowance.attempts_used + 1, assignment.current_version.max_score
@@ -68,10 +68,10 @@ def late_days_of(
 
 def _load(
     session: Session, assignment: Assignment, user_id: int, now: datetime
-) -> tuple[Allowance, Calendar, Sheet | None]:
+) -> tuple[Allowance, Calendar, Trail | None]:
     calendar, key = Calendar(session, [assignment]), (assignment.id, user_id)
     of_team = calendar.of_teams([user_id])
     schedule = hooks.narrowed(session, [assignment], of_team)[key]
-    sheet = next(iter(sheets_of(session, [assignment.id], [user_id])), None)
+    trail = next(iter(trails_of(session, [assignment.id], [user_id])), None)
     tariff = calendar.tariff(assignment.id, of_team[key])
-    return Allowance(tariff, schedule, sheet.attempts if sheet else (), now), calendar, sheet
+    return Allowance(tariff, schedule, trail.attempts if trail else (), now), calendar, trail

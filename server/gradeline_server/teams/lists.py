@@ -128,4 +128,6 @@ def _cells_at(cells: Sequence[str], columns: Sequence[int]) -> list[str]:
 
 
 def _key(name: str) -> str:
-    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
+    """Word processors and phones curl an apostrophe."""
+    straight = unicodedata.normalize("NFKC", name).replace("\N{RIGHT SINGLE QUOTATION MARK}", "'")
+    return " ".join(straight.casefold().split())

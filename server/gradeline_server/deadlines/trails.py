@@ -17,8 +17,8 @@ Substitutes = Mapping[int, tuple[int, float | None, float, bool]]
 
 
 @dataclass(slots=True)
-class Sheet:
-    """One team's work on one assignment."""
+class Trail:
+    """One team's attempts at one assignment."""
 
     team_id: int
     assignment_id: int
@@ -27,14 +27,14 @@ class Sheet:
     """In the order of their numbers."""
 
 
-def sheets_of(
+def trails_of(
     session: Session,
     assignment_ids: Collection[int],
     user_ids: Collection[int],
     *conditions: ColumnElement[bool],
     scores: Substitutes | None = None,
     staff: bool = False,
-) -> list[Sheet]:
+) -> list[Trail]:
     """Those of the users' teams. `conditions` are on `TeamMember`.
 
     A mended copy bears on them once it is released, and for `staff` as soon as it is in use.
@@ -45,11 +45,11 @@ def sheets_of(
     members = select(TeamMember.team_id, TeamMember.assignment_id, TeamMember.user_id)
     connection = session.connection()
     session.flush()
-    sheets: dict[int, Sheet] = {}
+    trails: dict[int, Trail] = {}
     for team_id, assignment_id, user_id in connection.execute(
         members.where(TeamMember.team_id.in_(teams.correlate(None)))
     ).all():
-        sheets.setdefault(team_id, Sheet(team_id, assignment_id)).user_ids.append(user_id)
+        trails.setdefault(team_id, Trail(team_id, assignment_id)).user_ids.append(user_id)
     rows = connection.execute(_ATTEMPTS.where(Submission.team_id.in_(teams))).all()
     marked: ColumnElement[bool] = marking.Sheet.assignment_id.in_(assignment_ids)
     if not staff:
@@ -57,14 +57,14 @@ def sheets_of(
     mends = effects_of(session, marked, {id: it[0] for id, it in (scores or {}).items()})
     for row in rows:
         # A team that was formed between the two queries waits for the next reading.
-        if sheet := sheets.get(row[0]):
+        if trail := trails.get(row[0]):
             attempt = Attempt(*row[1:])
             if scores and attempt.id in scores:
                 attempt = _rescored(attempt, *scores[attempt.id][1:])
             if attempt.id in mends:
                 attempt = _mended(attempt, mends[attempt.id])
-            sheet.attempts.append(attempt)
-    return list(sheets.values())
+            trail.attempts.append(attempt)
+    return list(trails.values())
 
 
 def _rescored(
