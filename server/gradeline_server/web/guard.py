@@ -1,11 +1,14 @@
 """The gate before every view: whatever no rule allows is denied."""
 
+from collections.abc import Callable
+from typing import Any
+
 from flask import abort, current_app, g, redirect, request, url_for
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 from werkzeug import Response
 
-from ..accounts.identity import caller_by_cookie, caller_by_token
+from ..accounts.identity import Caller, caller_by_cookie, caller_by_token
 from ..accounts.models import User
 from ..courses import sections, student_view
 from ..courses.models import Role
@@ -15,7 +18,7 @@ from ..exams import gate as exam_gate
 from ..lti import reach as launch_reach
 from ..operations.flags import maintenance_message
 from ..refusal import Refusal
-from .access import ANYONE, Visit
+from .access import ANYONE, Rule, Visit
 from .features import features
 from .site import reading
 
@@ -37,24 +40,28 @@ def guard() -> Response | None:
     if request.endpoint in OPEN_TO_ALL:
         return None
     route = features().routes.get(request.endpoint or "")
-    is_read = request.method in ("GET", "HEAD")
-    if route and not is_read:
+    if route and not _is_read():
         # The body comes first, so that waiting for the database never makes an upload late.
         request.max_content_length = request.max_form_memory_size = route.max_bytes
         with storage_errors():
-            request.files  # noqa: B018
+            _body = request.get_data() if route.answer_failure else request.files
         visit.arrived_at = utc_now()
+    find_caller = caller_by_token if takes_token() else caller_by_cookie
+    return admit(route.rule if route else None, find_caller, request.view_args or {})
 
-    by_token = takes_token()
+
+def admit(
+    rule: Rule | None, find_caller: Callable[[Session], Caller], arguments: dict[str, Any]
+) -> Response | None:
+    """Every check of who may do what. `arguments` has the ids of the things that are named."""
+    visit, by_token = g.visit, takes_token()
     with reading() as session:
-        visit.caller, visit.course_limit = (caller_by_token if by_token else caller_by_cookie)(
-            session
-        )
+        visit.caller, visit.course_limit = find_caller(session)
         if request.routing_exception:
             raise request.routing_exception
-        if route is None:
+        if rule is None:
             abort(403, "This page has no access rule.")
-        if route.rule is not ANYONE:
+        if rule is not ANYONE:
             if visit.caller is None:
                 abort(401)
             is_held = visit.caller.must_change_password and not by_token
@@ -62,20 +69,24 @@ def guard() -> Response | None:
                 return redirect(url_for("accounts.password"))
             if not visit.is_admin and (message := maintenance_message(session)):
                 abort(503, message)
-        _load_things(session, visit)
+        _load_things(session, visit, arguments)
 
-    if route.rule is not ANYONE:
+    if rule is not ANYONE:
         launch_reach.check(visit)
-    if not route.rule.allows(visit):
-        abort(403, f"This is only for {route.rule.who}.")
+    if not rule.allows(visit):
+        abort(403, f"This is only for {rule.who}.")
     if lobby := exam_gate.check(visit):
         return lobby
     if not by_token:
         current_app.extensions["csrf"].protect()
-    is_change = not is_read and request.endpoint not in OPEN_WHEN_ARCHIVED
+    is_change = not _is_read() and request.endpoint not in OPEN_WHEN_ARCHIVED
     if is_change and visit.course and visit.course.archived:
         raise Refusal("This course is archived, so it takes no uploads or changes.")
     return None
+
+
+def _is_read() -> bool:
+    return request.method in ("GET", "HEAD")
 
 
 def takes_token() -> bool:
@@ -84,9 +95,8 @@ def takes_token() -> bool:
     return route.by_token if route else request.path.startswith("/api/")
 
 
-def _load_things(session: Session, visit: Visit) -> None:
+def _load_things(session: Session, visit: Visit, arguments: dict[str, Any]) -> None:
     """Swaps ids for rows. To an outsider, a course's things look as if they didn't exist."""
-    arguments = request.view_args or {}
     courses = {}
     for name, kind in features().things.items():
         if name in arguments:
