@@ -1,12 +1,13 @@
 import re
 
 from gradeline_server.accounts.models import User
+from gradeline_server.assignments.services import add_assignment
 from gradeline_server.courses import services as courses
 from gradeline_server.courses.models import Role
 from gradeline_server.lti.messages import CLAIM, MEMBERSHIP, Someone
 from sqlalchemy import func, select
 
-from tests.grades.support import on_sqlite
+from tests.grades.support import folder, on_sqlite
 from tests.lti.platform import field, key, person, secret_on
 from tests.people.support import change, stored
 from tests.web.support import text_of
@@ -38,6 +39,17 @@ def test_an_instructor_links_and_chooses_and_a_student_comes_in(world, lms):
     with world.database.read() as session:
         assert session.scalar(select(func.count()).where(User.name == "Ada")) == 1
     assert "ada+lms" in student.read("/account/address")
+
+
+def test_a_link_copied_to_the_next_term_opens_that_terms_assignment(world, lms):
+    copy = add_assignment(world.database, world.other_course.id, folder(), actor_id=None)
+    teacher, next_term = world.browser("outsider"), {f"{CLAIM}context": {"id": "next"}}
+    code = secret_on(teacher.submit(f"/courses/{world.other_course.id}/lms"))
+    asking = lms.launch(teacher, person("t", "Instructor"), next_term)
+    assert "Is this your account?" in teacher.submit(asking.request.full_path, {"code": code}).text
+    student = world.browser()
+    assert lms.launch(student, person("ada"), next_term).request.path == f"/assignments/{copy.id}"
+    assert student.get(world.assignment_url).status_code == 404
 
 
 def test_a_bad_replayed_or_planted_launch_signs_nobody_in(world, lms):

@@ -60,13 +60,15 @@ def choice_page(ticket: str, error: str = "") -> ResponseReturnValue:
         launch = _launch(session, ticket)
         context = contexts.context_of(session, launch)
         listed = _assignments(session, context.course_id) if context else []
-    facts = {"ticket": ticket, "error": error, "launch": launch, "context": context}
     return framed(
         "lti/choose.html",
         422 if error else 200,
         assignments=listed,
         several=allows_several(launch),
-        **facts,
+        ticket=ticket,
+        error=error,
+        launch=launch,
+        context=context,
     )
 
 

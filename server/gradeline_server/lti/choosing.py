@@ -1,7 +1,7 @@
 """The signed reply that tells a platform which assignments staff chose."""
 
 from collections.abc import Sequence
-from typing import Any, cast
+from typing import cast
 
 from pylti1p3.deep_link import DeepLink, TDeepLinkData
 from pylti1p3.deep_link_resource import DeepLinkResource
@@ -39,8 +39,8 @@ def reply_for(
     settings = cast(TDeepLinkData, launch.choosing)
     reply = DeepLink(registration_of(database, platform), launch.deployment_id, settings)
     links = [_link(each, url) for each in chosen[: None if allows_several(launch) else 1]]
-    claims: dict[str, Any] = reply.get_message_jwt(links)
-    return str(reply.encode_jwt({name: it for name, it in claims.items() if it is not None}))
+    claims = {name: it for name, it in reply.get_message_jwt(links).items() if it is not None}
+    return str(reply.encode_jwt(claims))  # type: ignore[no-untyped-call]
 
 
 def _link(assignment: Assignment, url: str) -> DeepLinkResource:

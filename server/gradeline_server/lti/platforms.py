@@ -1,6 +1,6 @@
 """Registering a platform, by hand or by LTI's dynamic registration."""
 
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 from urllib.parse import urlsplit
 
 from flask import url_for
@@ -97,7 +97,7 @@ def register_at(configuration_url: str, token: str, own: Addresses, title: str) 
     """Talks to the platform, and stores nothing."""
     try:
         with explained():
-            platform: Platform = _Registration(configuration_url, token, own).register()
+            platform = cast(Platform, _Registration(configuration_url, token, own).register())
     except Fault as fault:
         raise Refusal(f"The registration failed. {fault}") from None
     platform.title = title

@@ -9,7 +9,7 @@ from ..courses.models import Member
 from ..sign_in.models import Identity
 from ..web.access import Visit
 from ..web.site import reading
-from .models import Context
+from .models import Context, Person
 
 ALWAYS_OPEN = {
     "accounts.password",
@@ -46,6 +46,8 @@ def _has_only_the_lms(user: User) -> bool:
 
 
 def _has_more(session: Session, user_id: int) -> bool:
-    unlinked = Member.course_id.not_in(select(Context.course_id))
+    platforms = select(Person.platform_id).filter_by(user_id=user_id)
+    linked = select(Context.course_id).where(Context.platform_id.in_(platforms))
+    unlinked = Member.course_id.not_in(linked)
     elsewhere = exists().where(Member.user_id == user_id, unlinked)
     return bool(session.scalar(select(elsewhere | exists().where(Identity.user_id == user_id))))
