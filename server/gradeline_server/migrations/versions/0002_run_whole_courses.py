@@ -143,6 +143,26 @@ def upgrade() -> None:
         sa.UniqueConstraint("assignment_id", name=op.f("uq_assignment_names_assignment_id")),
     )
     op.create_table(
+        "audit_pieces",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("assignment_id", sa.Integer(), nullable=False),
+        sa.Column("phase", sa.String(), nullable=False),
+        sa.Column("order", sa.JSON(), nullable=False),
+        sa.Column("done", sa.Boolean(), nullable=False),
+        sa.Column("outcome", sa.JSON(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["assignment_id"], ["assignments.id"], name=op.f("fk_audit_pieces_assignment_id")
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_audit_pieces")),
+    )
+    with op.batch_alter_table("audit_pieces", schema=None) as batch_op:
+        batch_op.create_index(
+            batch_op.f("ix_audit_pieces_assignment_id_phase_done"),
+            ["assignment_id", "phase", "done"],
+            unique=False,
+        )
+
+    op.create_table(
         "code_drafts",
         sa.Column("assignment_id", sa.Integer(), nullable=False),
         sa.Column("user_id", sa.Integer(), nullable=False),
@@ -516,6 +536,29 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("assignment_id", name=op.f("pk_team_rules")),
     )
     op.create_table(
+        "class_audits",
+        sa.Column("assignment_id", sa.Integer(), nullable=False),
+        sa.Column("version_id", sa.Integer(), nullable=False),
+        sa.Column("amended_version_id", sa.Integer(), nullable=False),
+        sa.Column("started_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("finished_at", sa.DateTime(timezone=True), nullable=True),
+        sa.Column("phase", sa.String(), nullable=False),
+        sa.Column("summary", sa.JSON(), nullable=False),
+        sa.Column("error", sa.Text(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["amended_version_id"],
+            ["assignment_versions.id"],
+            name=op.f("fk_class_audits_amended_version_id"),
+        ),
+        sa.ForeignKeyConstraint(
+            ["assignment_id"], ["assignments.id"], name=op.f("fk_class_audits_assignment_id")
+        ),
+        sa.ForeignKeyConstraint(
+            ["version_id"], ["assignment_versions.id"], name=op.f("fk_class_audits_version_id")
+        ),
+        sa.PrimaryKeyConstraint("assignment_id", name=op.f("pk_class_audits")),
+    )
+    op.create_table(
         "lti_scores",
         sa.Column("column_id", sa.Integer(), nullable=False),
         sa.Column("subject", sa.String(length=255), nullable=False),
@@ -599,6 +642,48 @@ def upgrade() -> None:
             batch_op.f("ix_rubric_items_category_id"), ["category_id"], unique=False
         )
 
+    op.create_table(
+        "version_checks",
+        sa.Column("version_id", sa.Integer(), nullable=False),
+        sa.Column("requested", sa.Boolean(), nullable=False),
+        sa.Column("progress_json", sa.Text(), nullable=True),
+        sa.Column("soundness_json", sa.Text(), nullable=True),
+        sa.Column("finished_at", sa.DateTime(timezone=True), nullable=True),
+        sa.Column("error", sa.Text(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["version_id"], ["assignment_versions.id"], name=op.f("fk_version_checks_version_id")
+        ),
+        sa.PrimaryKeyConstraint("version_id", name=op.f("pk_version_checks")),
+    )
+    op.create_table(
+        "audit_findings",
+        sa.Column("assignment_id", sa.Integer(), nullable=False),
+        sa.Column("number", sa.Integer(), nullable=False),
+        sa.Column("submission_id", sa.Integer(), nullable=False),
+        sa.Column("candidate", sa.JSON(), nullable=False),
+        sa.Column("caught_ids", sa.JSON(), nullable=False),
+        sa.Column("added", sa.Boolean(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["assignment_id"], ["assignments.id"], name=op.f("fk_audit_findings_assignment_id")
+        ),
+        sa.ForeignKeyConstraint(
+            ["submission_id"], ["submissions.id"], name=op.f("fk_audit_findings_submission_id")
+        ),
+        sa.PrimaryKeyConstraint("assignment_id", "number", name=op.f("pk_audit_findings")),
+    )
+    op.create_table(
+        "audit_subjects",
+        sa.Column("assignment_id", sa.Integer(), nullable=False),
+        sa.Column("submission_id", sa.Integer(), nullable=False),
+        sa.Column("subject_json", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["assignment_id"], ["assignments.id"], name=op.f("fk_audit_subjects_assignment_id")
+        ),
+        sa.ForeignKeyConstraint(
+            ["submission_id"], ["submissions.id"], name=op.f("fk_audit_subjects_submission_id")
+        ),
+        sa.PrimaryKeyConstraint("assignment_id", "submission_id", name=op.f("pk_audit_subjects")),
+    )
     op.create_table(
         "compared_submissions",
         sa.Column("assignment_id", sa.Integer(), nullable=False),
