@@ -176,3 +176,9 @@ def test_a_student_may_use_it_where_the_assignment_does_not(grader):
     )
     result, _ = graded(grader, {"assignment.toml": chain}, project())
     assert result.score == 6
+
+
+def test_weights_hold_with_no_model_and_testable_random_makes_no_test_code(grader, made):
+    files = {path: it for path, it in made.files.items() if not path.startswith("solution/")}
+    _, steps = graded(grader, files, project(factor=3) | {"src/Other.java": "class Other {}"})
+    assert steps["reference-tests"].fraction == pytest.approx(0.6)

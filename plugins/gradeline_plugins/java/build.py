@@ -21,7 +21,7 @@ FRAMEWORK = (
     "org.assertj.",
     "org.hamcrest.",
     "org.mockito.",
-    "student.Test",
+    "student.TestCase",
 )
 TEST_FOLDERS = {"test", "tests"}
 ERRORS_SHOWN_FOR_EACH_FILE = 10
