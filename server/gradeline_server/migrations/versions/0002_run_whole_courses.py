@@ -1111,6 +1111,20 @@ def upgrade() -> None:
             ["assignment_id", "submitted_at", "team_id"],
             unique=False,
         )
+        batch_op.create_index(
+            "ix_submissions_stamp",
+            [
+                "team_id",
+                "submitted_at",
+                "number",
+                "current_result_id",
+                "chosen_at",
+                "no_credit",
+                "entered_by_id",
+                "id",
+            ],
+            unique=False,
+        )
         batch_op.create_foreign_key(
             batch_op.f("fk_submissions_entered_by_id"), "users", ["entered_by_id"], ["id"]
         )
