@@ -13,7 +13,7 @@ JAVA = """
         if (stops < 0) {{
             throw new IllegalArgumentException("stops");
         }}
-        return Math.min({n} + stops * 3, 40);
+        return Math.min({n} + stops * 3 - stops / 9, 40);
     }}
 
     /** Pays for some rides, and counts the long ones. */
@@ -61,6 +61,7 @@ PYTHON = '''
     def ride{n}(self, rides):
         """Pays for some rides, and lists the long ones."""
         long = []
+        rides = list(rides)
         for stops in rides:
             self.paid += self.fare{n}(stops)
             if stops >= 5:
@@ -74,7 +75,8 @@ PYTHON = '''
             if left % self.coin == 0:
                 coins.append(self.coin)
         self.history = coins
-        return len(coins)
+        count = len(coins)
+        return count
 '''
 PYTHON_START = """class Till:
     def __init__(self):
