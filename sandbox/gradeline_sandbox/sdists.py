@@ -21,7 +21,8 @@ def fetch(folder: Path, with_wheels: Path, arguments: list[str]) -> None:
     download = [sys.executable, "-I", "-m", "pip", "download", "--no-input", "--only-binary=:all:"]
     download += [f"--dest={folder}", *arguments[: arguments.index("--")], "--"]
     folder.mkdir()
-    left, seen = [], set()
+    left = []
+    seen: set[str] = set()
     with command.main_context():
         session = command.get_default_session(options)
         finder = command._build_package_finder(options, session, python)

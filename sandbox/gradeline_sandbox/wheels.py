@@ -55,7 +55,8 @@ def add(
                 return
         wanted = ["--only-binary=:all:", "--", *names]
         installation.run([*download, wheels, "--", *names])
-        local = ["--isolated", "--no-index", "--find-links", wheels, "--ignore-installed"]
+        local: list[str | Path] = ["--isolated", "--no-index", "--find-links", wheels]
+        local += ["--ignore-installed"]
         installation.run([*pip, "install", *local, "--no-compile", "--prefix", staged, *wanted])
         merge(staged, installation.path)
 

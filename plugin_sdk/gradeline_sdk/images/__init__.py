@@ -26,7 +26,7 @@ PREINSTALLED = (
     *("unzip", "zip", "bzip2", "xz-utils", "dos2unix", "file", "procps"),
 )
 MAX_ROUNDS = 8
-SET_UP_BUDGET = Budget(cpu_seconds=1200, wall_seconds=3600, output_mb=64)
+SET_UP_BUDGET = Budget(cpu_seconds=600, wall_seconds=3600, output_mb=64)
 PROCESSES = 1024
 OTHER_USER = (
     "The autograder makes or becomes another user, as it would to keep its files from students' "

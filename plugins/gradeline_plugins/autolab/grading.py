@@ -28,7 +28,7 @@ QUOTED_CHARACTERS = 2000
 
 
 class AutolabOptions(ImageOptions):
-    handin: str = Field(pattern=r"^[^/\x00]*[^/\x00.][^/\x00]*$")
+    handin: str = Field(default="handin.c", pattern=r"^[^/\x00]*[^/\x00.][^/\x00]*$")
     """The name that the student's file gets, which is Autolab's `handin_filename`."""
     problems: dict[str, Annotated[float, Field(ge=0)]] = Field(default_factory=dict)
     """Each problem's maximum. If any is listed, a score for another is the autograder's fault."""

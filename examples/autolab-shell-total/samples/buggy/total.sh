@@ -1,0 +1,2 @@
+for number; do sum=$((sum + number)); done
+echo "$sum"

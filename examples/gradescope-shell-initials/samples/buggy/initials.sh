@@ -1,0 +1,2 @@
+for word; do letters+=${word:0:1}; done
+echo "$letters"
