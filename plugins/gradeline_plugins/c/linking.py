@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 
 from gradeline_sdk import Completed, Context, Finding, Frozen, ToolFailure
 
+from .chance import SEEDING, seeding_mounts
 from .compiler import Unit
 from .diagnostics import Place, explain, place_in, readable
 from .kits import Kit
@@ -54,10 +55,11 @@ def link_program(
 ) -> Linked:
     """If all the files don't link together, it takes only those that `main` needs."""
     files = {"main.o": main.code} | _numbered("code", others)
-    names, flags = " ".join(list(files)[1:]), shlex.join(settings.link_flags)
+    names, flags = " ".join(list(files)[1:]), f"{SEEDING} {shlex.join(settings.link_flags)}"
     whole = f"{settings.compiler} main.o {names} {flags} -o out/linked.out 2>/dev/null && exit"
     needed = _REPORTED.format(f"ar rcs code.a {names}; {settings.compiler} main.o code.a {flags}")
-    return _linked(shell(context, settings.toolchain, f"{whole}; {needed}", files=files))
+    script, mounts = f"{whole}; {needed}", seeding_mounts(context, settings.toolchain)
+    return _linked(shell(context, settings.toolchain, script, files=files, mounts=mounts))
 
 
 def link_tests(kit: Kit, settings: Settings, tests: Sequence[Unit], code: Sequence[Unit]) -> Linked:
@@ -83,10 +85,10 @@ def link_tests(kit: Kit, settings: Settings, tests: Sequence[Unit], code: Sequen
         "-Wl,--whole-archive code.a -Wl,--no-whole-archive programs.a "
         "-Wl,--exclude-libs,code.a:programs.a,--allow-multiple-definition,--wrap=main "
         "/mnt/runner/librunner.so /mnt/package/lib/*.so -Wl,-rpath,/mnt/package/lib "
-        f'{shlex.join(settings.link_flags)} "$@"'
+        f'{SEEDING} {shlex.join(settings.link_flags)} "$@"'
     )
     script = "; ".join(["shopt -s nullglob", *steps, _REPORTED.format(link)])
-    files, mounts = objects | libraries | programs, kit.runner()
+    files, mounts = objects | libraries | programs, kit.runner() | seeding_mounts(kit.context, GXX)
     first = _linked(shell(kit.context, GXX, script, files=files, mounts=mounts))
     if first.executable:
         return first

@@ -8,6 +8,7 @@ from sqlalchemy.orm import Session
 
 from .. import blobs
 from ..audit.services import Kind, record
+from ..checks.services import start_check
 from ..courses.models import Course
 from ..database import Database, utc_now
 from ..marking.rubric_files import take_in
@@ -55,10 +56,11 @@ def add_version(
     *,
     actor_id: int | None,
     first: Callable[[Session], None] | None = None,
+    then: Callable[[Session, Assignment], None] | None = None,
 ) -> bool:
     """Makes these files and pins the current version. False if they are that already.
 
-    `first` runs in the same write, and undoes it by raising.
+    `first` and `then` run in the same write, and undo it by raising.
     """
     packed, pins = blobs.pack_files(folder.files), pins_of(folder)
     misfits = misfits_under(database, assignment_id, folder)
@@ -73,6 +75,8 @@ def add_version(
         if misfits:
             told = tell(session, assignment, misfits)
             log(session, assignment, "assignment", told, actor_id)
+        if then:
+            then(session, assignment)
     return True
 
 
@@ -124,4 +128,6 @@ def _add_version(
     session.flush()
     add_pins(session, assignment.course_id, assignment.current_version.id, pins)
     take_in(session, assignment, folder.rubric, folder.files, actor_id)
+    if folder.steps:
+        start_check(session, assignment.current_version.id, requested=False)
     log(session, assignment, "assignment", f"published version {number}", actor_id)

@@ -48,7 +48,7 @@ class Comparing:
             ids = [job.subject_id, *session.get_one(SimilarityRun, job.subject_id).earlier_ids]
             assignment, *others = (session.get_one(Assignment, id) for id in ids)
             others = [each for each in others if not each.course.deleted_at]
-            authors = [_counting(session, each, now) for each in (assignment, *others)]
+            authors = [counting_submissions(session, each, now) for each in (assignment, *others)]
             base = _handed_out(session, ids)
             former_teams = _former_teams(session, assignment)
         current = {*authors[0].values()}
@@ -87,7 +87,7 @@ class Comparing:
             yield str(id), candidates(files, installed_tokenisers())
 
 
-def _counting(session: Session, assignment: Assignment, now: datetime) -> dict[int, int]:
+def counting_submissions(session: Session, assignment: Assignment, now: datetime) -> dict[int, int]:
     """The submission that counts, by student. Teammates have the same one."""
     students = select(Member.user_id).filter_by(course_id=assignment.course_id, role=Role.STUDENT)
     standings = counted(session, [assignment], session.scalars(students).all(), now)

@@ -64,6 +64,11 @@ void gradeline_run(int argc, char** argv, gradeline_main_function own_main) {
         filter += tests.at(test).group + "." + tests.at(test).name + ":";
     }
     GTEST_FLAG_SET(filter, filter);
+    // GoogleTest takes no list as an order, but it can shuffle.
+    if (const char* order = getenv("GRADELINE_ORDER")) {
+        GTEST_FLAG_SET(shuffle, true);
+        GTEST_FLAG_SET(random_seed, 1 + atoi(order));
+    }
     delete all.listeners().Release(all.listeners().default_result_printer());
     all.listeners().Append(listener);
     std::ignore = gradeline::orders().own_main && own_main ? own_main(argc, argv) : all.Run();

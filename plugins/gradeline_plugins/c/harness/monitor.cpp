@@ -139,9 +139,22 @@ private:
         _exit(0);
     }
 
+    // A check of the assignment may ask for another order than the tests' own.
+    std::vector<size_t> in_order() {
+        std::vector<size_t> tests(groups.size());
+        const char* asked = getenv("GRADELINE_ORDER");
+        bool reversed = asked && !strcmp(asked, "reversed");
+        unsigned seed = asked ? atoi(asked) : 0;
+        for (size_t at = 0; at < tests.size(); at++) {
+            tests[at] = reversed ? tests.size() - 1 - at : at;
+            if (asked && !reversed) std::swap(tests[at], tests[rand_r(&seed) % (at + 1)]);
+        }
+        return tests;
+    }
+
     std::vector<size_t> next_batch() {
         std::vector<size_t> batch;
-        for (size_t test = 0; test < groups.size(); test++) {
+        for (size_t test : in_order()) {
             if (done.count(to_string(test))) continue;
             bool shares = batch.empty() || !request.count("isolated") ||
                           (groups[test] == groups[batch[0]] && request.count("=" + groups[test]));

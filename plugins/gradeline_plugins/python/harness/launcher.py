@@ -5,6 +5,8 @@ import os
 import sys
 from types import ModuleType, TracebackType
 
+from . import chance
+
 FOLDER = "/work"
 
 
@@ -13,6 +15,7 @@ def main() -> None:
 
 
 def launch(words: list[str]) -> None:
+    chance.install()
     path = f"{FOLDER}/{words[0]}"
     home = path.rpartition("/")[0]
     folders = {

@@ -8,6 +8,8 @@ import re
 import sys
 from contextlib import suppress
 
+from . import chance
+
 UNUSED_PLUGINS = (
     *("cacheprovider", "stepwise", "junitxml", "pastebin", "doctest", "faulthandler"),
     *("unraisableexception", "threadexception", "setuponly", "setupplan", "debugging"),
@@ -26,6 +28,7 @@ def main() -> None:
     os.dup2(nowhere, 0)
     sys.stdout = os.fdopen(nowhere, "w", closefd=False)
     packages, sys.argv = sys.argv[1:], ["pytest"]
+    chance.install()
     if packages:
         _preload(packages)
 

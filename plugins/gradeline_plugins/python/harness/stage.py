@@ -16,7 +16,7 @@ from typing import Any, NoReturn
 
 import pytest
 
-from . import tolerance
+from . import chance, tolerance
 from .collecting import collect, load_conftests
 from .failures import SKIPS
 from .importing import Importer
@@ -48,6 +48,7 @@ class Stage:
     def serve(self, first: dict[str, Any], orders: Iterable[bytes]) -> None:
         self._meter = Meter(first["mutant"], first["steps"], self._stop)
         self._fresh_streams()
+        chance.restart("")
         random.seed(0)
         try:
             self._load()
@@ -64,6 +65,7 @@ class Stage:
                 try:
                     os.close(self._answers)
                     self._answers, self._pid = writer, os.getpid()
+                    chance.restart("")
                     random.setstate(seeded)
                     self._trial(order)
                 finally:

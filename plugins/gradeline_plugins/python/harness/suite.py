@@ -7,7 +7,7 @@ from typing import Any
 
 import pytest
 
-from . import tolerance
+from . import chance, tolerance
 from .collecting import collect, load_conftests, planned, sharer
 from .failures import describe
 from .importing import Importer
@@ -41,7 +41,7 @@ class Suite:
         groups = {unit: last_name(place_of(key)) for unit, key in self._units.items()}
         files = [{"id": id, "name": it, "group": it, "expands": True} for id, it in groups.items()]
         self._watch.send("planned", tests=files)
-        waiting = [unit for unit in self._units if unit not in self._done]
+        waiting = chance.rearranged([unit for unit in self._units if unit not in self._done])
         for unit in waiting:
             work = partial(self._run_file, unit, groups[unit], is_last=unit == waiting[-1])
             if self._units[unit].startswith(REFERENCE) and unit != waiting[-1]:
@@ -53,6 +53,7 @@ class Suite:
     def _run_file(self, unit: str, group: str, is_last: bool) -> None:
         key = self._units[unit]
         self._watch.start(unit)
+        chance.restart(unit)
         try:
             load_conftests(self._session, self._importer, self._modules, key)
             module = self._importer.load(place_of(key))
@@ -62,7 +63,7 @@ class Suite:
             self._watch.finish(unit, **describe(error))
             return
         self._watch.send("planned", tests=plan)
-        items = {id: item for id, item in items.items() if id not in self._done}
+        items = {id: items[id] for id in chance.rearranged(list(items)) if id not in self._done}
         if key.startswith(REFERENCE):
             self._restore_judges()
             sharing: dict[object, Items] = {}
@@ -86,6 +87,7 @@ class Suite:
             self._verdicts.clear()
             tolerance.met.clear()
             self._watch.start(id)
+            chance.restart(id)
             try:
                 item.ihook.pytest_runtest_protocol(item=item, nextitem=following)
             except BaseException as error:

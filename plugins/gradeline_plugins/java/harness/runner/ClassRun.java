@@ -2,6 +2,7 @@ package gradeline.runner;
 
 import com.google.gson.JsonArray;
 import com.google.gson.JsonObject;
+import gradeline.Chance;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -45,6 +46,7 @@ final class ClassRun implements TestExecutionListener {
 
     void run(String className) {
         reporter.send(Reporter.event("started", id));
+        Chance.restart(id);
         try {
             Class<?> type = suite.nextLoader().loadClass(className);
             TestPlan plan = Engines.discover(launcher, List.of(DiscoverySelectors.selectClass(type)));
@@ -81,6 +83,7 @@ final class ClassRun implements TestExecutionListener {
     private void launch(TestPlan plan) {
         caseHasRun = false;
         Gate.CLOSED.clear();
+        Chance.restart(id);
         launcher.execute(plan, this);
         deferred.reversed().forEach(queue::push);
         deferred.clear();
@@ -127,6 +130,7 @@ final class ClassRun implements TestExecutionListener {
         if (waiting.containsKey(name) && !Gate.CLOSED.contains(node.getUniqueId())) {
             running = node.isTest() ? name : null;
             reporter.send(Reporter.event("started", name));
+            Chance.restart(name);
         }
     }
 

@@ -20,6 +20,8 @@ final class Engines {
         "junit.jupiter.extensions.autodetection.include", Gate.class.getName(),
         "junit.vintage.discovery.issue.reporting.enabled", "false",
         "junit.platform.stacktrace.pruning.enabled", "false");
+    private static final Map<String, String> REORDERING =
+        Map.of("junit.jupiter.testmethod.order.default", Order.class.getName());
 
     private final Launcher jupiter = launcher(new JupiterTestEngine());
     private Launcher both;
@@ -36,6 +38,7 @@ final class Engines {
         return launcher.discover(LauncherDiscoveryRequestBuilder.discoveryRequest()
             .enableImplicitConfigurationParameters(false)
             .configurationParameters(SETTINGS)
+            .configurationParameters(Order.ASKED == null ? Map.of() : REORDERING)
             .selectors(selectors)
             .build());
     }

@@ -5,11 +5,8 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.util.BitSet;
-import java.util.Collections;
-import java.util.List;
-import java.util.Random;
 
-/** What metered classes call: it switches one mutant on, counts steps, and stands in for chance. */
+/** What metered classes call: it switches one mutant on, and counts steps. */
 public final class Meter {
     /** How a trial went, apart from its tests' verdicts. */
     public record Reading(long steps, boolean exhausted, boolean barred, BitSet reached) {}
@@ -22,7 +19,6 @@ public final class Meter {
     private static long limit = Long.MAX_VALUE;
     private static boolean barred;
     private static boolean[] reached = new boolean[0];
-    private static Random chance = new Random(0);
     private static InputStream input;
     private static BufferedReader lines;
 
@@ -34,7 +30,7 @@ public final class Meter {
         limit = mostSteps;
         barred = false;
         reached = new boolean[mutants];
-        chance = new Random(0);
+        Chance.restart("");
     }
 
     public static Reading read() {
@@ -60,18 +56,6 @@ public final class Meter {
     public static void bar() {
         barred = true;
         throw STOP;
-    }
-
-    public static long seed() {
-        return chance.nextLong();
-    }
-
-    public static double random() {
-        return chance.nextDouble();
-    }
-
-    public static void shuffle(List<?> list) {
-        Collections.shuffle(list, chance);
     }
 
     /** That of java.lang.IO keeps reading the first System.in that it sees. */

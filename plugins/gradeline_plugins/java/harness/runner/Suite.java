@@ -45,6 +45,7 @@ final class Suite {
         units.forEach(unit -> planned.add(unit.getAsJsonObject().get("planned")));
         reporter.planned(planned);
         reporter.console.install();
+        Order.rearrange(units.asList());
         for (JsonElement element : units) {
             JsonObject unit = element.getAsJsonObject();
             JsonObject name = unit.getAsJsonObject("planned");

@@ -57,7 +57,8 @@ final class Javac {
         }
         Map<String, ClassFacts> classes = new LinkedHashMap<>();
         if (succeeded) {
-            files.written.forEach((name, it) -> classes.put(name, new ClassFacts(it.file, it.code())));
+            files.written.forEach((name, it) ->
+                classes.put(name, new ClassFacts(it.file, Seeding.seeded(it.code()))));
         }
         return new Compiled(errors, classes);
     }

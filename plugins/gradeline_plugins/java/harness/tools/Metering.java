@@ -40,9 +40,8 @@ final class Metering {
             + "|java/lang/(StackWalker|ProcessBuilder|ProcessHandle)\\..*|java/lang/Runtime\\.exec"
             + "|.*\\.get(StackTrace|AllStackTraces)|java/beans/(?!Property).*"
             + "|(javax/(management|script|tools)|com/sun|sun|jdk|org/junit/platform)/.*"
-            + "|gradeline/(?!Unbuilt\\.<init>).*");
+            + "|gradeline/(?!Unbuilt\\.<init>|Chance\\b).*");
     private static final Set<String> REDIRECTED = Set.of(
-        "java/lang/Math.random()D", "java/util/Collections.shuffle(Ljava/util/List;)V",
         "java/lang/IO.readln()Ljava/lang/String;",
         "java/lang/IO.readln(Ljava/lang/String;)Ljava/lang/String;");
 
@@ -113,19 +112,14 @@ final class Metering {
             .forEach(it -> face.add(type.name + "." + it.name + it.desc + (it.access & ACC_STATIC)));
     }
 
-    /** Seeds chance, and stops guarded code just before it would look inside the program. */
+    /** Redirects input, and stops guarded code just before it would look inside the program. */
     private static void tame(MethodNode method, boolean guarded) {
         for (AbstractInsnNode instruction : method.instructions.toArray()) {
             if (guarded && members(instruction).anyMatch(BARRED.asMatchPredicate())) {
                 method.instructions.insertBefore(instruction, meter("bar", "()V"));
-            } else if (instruction instanceof MethodInsnNode call) {
-                String called = call.owner + "." + call.name + call.desc;
-                if (REDIRECTED.contains(called)) {
-                    call.owner = Edits.METER;
-                } else if (called.equals("java/util/Random.<init>()V")) {
-                    method.instructions.insertBefore(call, meter("seed", "()J"));
-                    call.desc = "(J)V";
-                }
+            } else if (instruction instanceof MethodInsnNode call
+                && REDIRECTED.contains(call.owner + "." + call.name + call.desc)) {
+                call.owner = Edits.METER;
             }
         }
     }

@@ -1,0 +1,1 @@
+"""Checks each published version of an assignment, in the background."""

@@ -1,0 +1,1 @@
+"""The class audits the reference tests. It changes no score."""

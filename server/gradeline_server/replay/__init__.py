@@ -1,0 +1,1 @@
+"""Bundles with which staff grade a result again on another machine."""
