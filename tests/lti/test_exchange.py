@@ -35,6 +35,7 @@ def sent(world, lms):
     return sorted(lms.scores)
 
 
+@on_sqlite
 def test_a_paged_roster_adds_changes_and_drops(world, lms):
     instructor = world.browser("instructor")
     roster = files(("r.csv", b"Username,Email\neve,eve@example.edu"))

@@ -37,6 +37,7 @@ def holder_of(world, username, **values):
     return world.browser(username)
 
 
+@on_sqlite
 def test_a_username_from_anothers_roster_gives_nothing_until_its_holder_shows_the_link(world):
     enrol(world, "outsider", world.other_course, "ada,thief@example.edu\nbob,bob@example.edu\ncy,")
     ada, bob = (holder_of(world, name, email_is_verified=True) for name in ("ada", "bob"))
