@@ -19,6 +19,7 @@ from gradeline_sdk import (
     TestResult,
     Verdict,
     Visibility,
+    declare_expected,
     explain_stop,
     set_up,
 )
@@ -80,6 +81,8 @@ def grade(context: Context, options: VplOptions) -> Outcome:
         )
         for number, case in enumerate(cases, 1)
     ]
+    pairs = list(zip(tests, cases, strict=True))
+    declare_expected(context, lambda: {test.name: case.outputs for test, case in pairs})
     if isinstance(ready, str):
         summary = f"Your upload could not be run. {shorten(ready, 500)}"
         return Outcome(
