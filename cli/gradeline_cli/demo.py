@@ -2,10 +2,14 @@
 
 from contextlib import closing
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from .server_options import explained_errors
+
+if TYPE_CHECKING:
+    from gradeline_server.database import Database
 
 WORKERS = 1
 """Enough for one person, and the quickest to warm."""
@@ -46,14 +50,27 @@ def command(port: int, data: Path | None) -> None:
         def announce(url: str) -> None:
             click.echo("Getting the grader ready. The first time, it fetches its tools.", err=True)
             with closing(Database(settings)) as database:
-                _tell(url, wait_until_warm(database, ahead, WORKERS))
+                failures = wait_until_warm(database, ahead, WORKERS)
+                _tell(url, failures)
                 click.echo(f"Its data is in {settings.data_dir}. Ctrl-C stops it.")
                 try:
                     add_examples_with_plugins(database)
                 except Refusal as refusal:
                     click.echo(f"An example is left out. {refusal}", err=True)
+                if not failures:
+                    _add_term(database)
 
         serve(settings, "127.0.0.1", port, WORKERS, announce)
+
+
+def _add_term(database: "Database") -> None:
+    from gradeline_server.demo.term import add_term
+    from gradeline_server.refusal import Refusal
+
+    try:
+        add_term(database)
+    except Refusal as refusal:
+        click.echo(f"The class's past work is incomplete. {refusal}", err=True)
 
 
 def _tell(url: str, failures: dict[str, str]) -> None:

@@ -3,6 +3,7 @@
 from flask import abort, g, render_template, url_for
 from flask.typing import ResponseReturnValue
 from gradeline_sdk import under
+from sqlalchemy import func
 
 from ..courses.models import Course
 from ..deadlines.visibility import is_hidden, visible
@@ -68,7 +69,10 @@ def assignment_page(assignment: Assignment, refusal: str = "") -> str:
 @routes.get("/courses/<id:course>", MEMBERS)
 def index(course: Course) -> ResponseReturnValue:
     with reading() as session:
-        page = page_of(session, assignments_of(course).where(visible(session, [course.id])))
+        is_over = func.coalesce(Assignment.closes_at, Assignment.due_at) < visit().arrived_at
+        listed = assignments_of(course).where(visible(session, [course.id])).order_by(None)
+        order = func.coalesce(is_over, False), Assignment.due_at.nulls_last(), Assignment.id
+        page = page_of(session, listed.order_by(*order))
     return render_template("assignments/index.html", page=page)
 
 

@@ -1,9 +1,8 @@
 """One click to enter as each role, and to upload each sample."""
 
 from collections.abc import Mapping
-from functools import cache
 
-from flask import abort, redirect, request, url_for
+from flask import abort, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from ..accounts.identity import sign_browser_in
@@ -17,7 +16,9 @@ from ..web.access import ANYONE, MEMBERS
 from ..web.routes import Routes
 from ..web.site import reading
 from ..web.transfers import zip_download, zipped
-from .examples import EXAMPLES, Sample, read_example
+from .classroom import EXAM, LAB, PROJECT, example
+from .examples import Sample, featured_names
+from .pacing import progress_of
 from .services import read_mark
 
 routes = Routes()
@@ -33,7 +34,25 @@ def samples_of(assignment: Assignment) -> Mapping[str, Sample]:
     with reading() as session:
         published = read_mark(session)[1] if is_demo(session) else {}
     names = [name for name, (made, _) in published.items() if made == assignment.id]
-    return _samples(names[0]) if names else {}
+    return example(names[0]).samples if names else {}
+
+
+@routes.helper
+def is_demo_course(course: Course | None) -> bool:
+    with reading() as session:
+        return course is not None and is_demo(session) and read_mark(session)[0] == course.id
+
+
+@routes.get("/courses/<id:course>/tour", MEMBERS)
+def tour(course: Course) -> ResponseReturnValue:
+    if not is_demo_course(course):
+        return redirect(url_for("assignments.index", course=course))
+    with reading() as session:
+        progress, (first, _) = progress_of(session), read_mark(session)[1][featured_names()[0]]
+    lab, project, exam = map(progress.ids.get, (LAB, PROJECT, EXAM))
+    return render_template(
+        "demo/tour.html", progress=progress, first=first, lab=lab, project=project, exam=exam
+    )
 
 
 @routes.post("/demo/enter", ANYONE)
@@ -60,8 +79,3 @@ def upload_sample(assignment: Assignment, name: str) -> ResponseReturnValue:
 def download_sample(assignment: Assignment, name: str) -> ResponseReturnValue:
     sample = samples_of(assignment).get(name) or abort(404)
     return zip_download(name, sample.files)
-
-
-@cache
-def _samples(example: str) -> Mapping[str, Sample]:
-    return read_example(EXAMPLES / example).samples

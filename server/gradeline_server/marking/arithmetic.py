@@ -84,7 +84,7 @@ def lines_for(mend: Effect | None) -> list[Line]:
     if mend is None or not mend.gain:
         return []
     cost = [Line("Deduction for mending", -mend.deduction)] if mend.deduction else []
-    return [Line("What a mended copy scores more", mend.gain), *cost]
+    return [Line("Gained by a mended copy", mend.gain), *cost]
 
 
 def sum_of(lines: Iterable[Line]) -> float:

@@ -25,7 +25,7 @@ class AnswerForm(Form):
     strike = BooleanField()
     points = Line(
         "Points to give back",
-        description="Besides that, or in its place. They appear as extra credit.",
+        description="If any. They appear as extra credit.",
         render_kw={"inputmode": "decimal", "size": 6, "autocomplete": "off"},
     )
 

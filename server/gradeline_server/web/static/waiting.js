@@ -1,4 +1,4 @@
-// Shows the page again once the copy has its result.
+// Shows the page again once it no longer has an element with the id "waiting".
 
 import { request } from "../terminals/requests.js";
 
