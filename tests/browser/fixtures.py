@@ -59,7 +59,7 @@ def open_page(browser):
     yield open_page
     for context in contexts:
         context.close()
-    assert faults == []
+    assert not faults, faults
 
 
 def drop(page, target, *paths):

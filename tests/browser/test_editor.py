@@ -6,7 +6,8 @@ import tomllib
 from playwright.sync_api import expect
 
 from tests.browser import test_pages
-from tests.browser.test_pages import UNNAMED_CONTROLS, sign_in
+from tests.browser.accessibility import barriers
+from tests.browser.test_pages import sign_in
 from tests.support.workers import working
 from tests.web.editor_support import Editor
 
@@ -130,8 +131,7 @@ def test_unions_lists_and_tables_are_edited_on_a_phone(world, open_page):
             "cases": {"quiet": {"output": ""}},
         },
     ]
-    assert page.evaluate("document.documentElement.scrollWidth") == 320
-    assert page.evaluate(UNNAMED_CONTROLS) == []
+    assert barriers(page) == []
 
 
 def test_the_forms_of_all_steps_change_nothing_by_themselves(world, open_page):

@@ -9,6 +9,7 @@ from gradeline_server.exams.collecting import collect
 from gradeline_server.exams.models import Exam, ExamStart
 from playwright.sync_api import expect
 
+from tests.browser.accessibility import barriers
 from tests.browser.test_pages import sign_in, world  # noqa: F401
 from tests.support.waiting import wait_for
 from tests.teams.support import submissions_of
@@ -50,7 +51,7 @@ def test_a_team_sits_an_exam(world, open_page):  # noqa: F811
     expect(student.get_by_role("timer")).to_contain_text("59:")
     expect(student.locator("math mfrac")).to_be_visible()
     expect(student.locator(".prose")).to_contain_text("costs $5 and $10")
-    assert student.evaluate("document.documentElement.scrollWidth <= innerWidth")
+    assert barriers(student) == []
 
     student.clock.install()
     student.goto(f"{url}/editor")
@@ -78,9 +79,10 @@ def test_a_team_sits_an_exam(world, open_page):  # noqa: F811
     world.hand_in("classmate", attempt(73, Visibility.HINTS, "int a;\nint c;\n", adds="passed"))
     student.goto(f"{url}/submissions")
     expect(student.get_by_text("The factors, by submission")).to_be_visible()
+    assert barriers(student) == []
     student.get_by_role("button", name="Compare").click()
     expect(student.locator("ins")).to_have_text("+int c;")
-    assert student.evaluate("document.documentElement.scrollWidth <= innerWidth")
+    assert barriers(student) == []
 
     instructor.reload()
     instructor.get_by_role("link", name="Teams").click()

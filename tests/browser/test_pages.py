@@ -8,13 +8,9 @@ from gradeline_server.settings import Settings
 from playwright.sync_api import expect
 from werkzeug.serving import make_server
 
+from tests.browser.accessibility import PHONE, axe_source, barriers
 from tests.web.support import GRADER_ERROR, PASSWORD, World, result
 from tests.web.test_access import requests_of
-
-UNNAMED_CONTROLS = """() => [...document.querySelectorAll("input, select, textarea, button, a")]
-  .filter(each => each.checkVisibility())
-  .filter(each => !(each.labels?.length || each.ariaLabel || each.textContent.trim()))
-  .map(each => each.outerHTML)"""
 
 
 @pytest.fixture
@@ -54,17 +50,16 @@ def test_the_status_turns_into_the_report_without_a_reload(world, open_page):
     assert page.evaluate("window.untouched")
 
 
-def test_every_page_fits_a_phone_and_names_its_controls(world, open_page):
+def test_every_page_is_accessible_on_a_phone(world, open_page):
     world.hand_in("student", GRADER_ERROR)
-    page = open_page(viewport={"width": 320, "height": 640})
+    page, admin, found = open_page(viewport=PHONE), world.browser("admin"), []
     sign_in(page, f"{world.url}/", "admin")
+    page.add_init_script(axe_source())  # It is then sent and compiled only once.
     for _, method, url, by_token in list(requests_of(world)):
-        is_page = not by_token and world.browser("admin").get(url).data.startswith(b"<!doctype")
-        if method == "GET" and is_page:
+        if method == "GET" and not by_token and admin.get(url).data.startswith(b"<!doctype"):
             page.goto(world.url + url)
-            assert page.evaluate("document.documentElement.scrollWidth") == 320, url
-            assert page.evaluate(UNNAMED_CONTROLS) == [], url
-            assert page.locator("h1").count() == 1, url
+            found += barriers(page)
+    assert not found, "\n".join(found)
     assert len(page.visited) > 20
 
 
@@ -78,3 +73,13 @@ def test_a_dismissed_question_changes_nothing(world, open_page):
     page.once("dialog", lambda dialog: dialog.accept())
     remove.click()
     expect(page.get_by_role("status")).to_contain_text("The classmate is removed")
+
+
+def test_a_barrier_in_either_colour_scheme_is_found(open_page):
+    page = open_page(viewport=PHONE)
+    dark = "@media (prefers-color-scheme: dark) { h1 { color: #eee } }"
+    page.set_content(
+        f"<html lang=en><title>T</title><style>{dark}</style><h1>Hi</h1><input size=99>"
+    )
+    found = " ".join(barriers(page))
+    assert all(each in found for each in ("sideways", "label:", "(dark) color-contrast")), found
