@@ -35,7 +35,11 @@ def caller_by_token(session: Session) -> Caller:
     sent = request.authorization
     if sent is None or sent.type != "bearer" or not sent.token:
         return Caller()
-    valid = ApiToken.secret_hash == hash_secret(sent.token)
+    return owner_of_token(session, sent.token)
+
+
+def owner_of_token(session: Session, token: str) -> Caller:
+    valid = ApiToken.secret_hash == hash_secret(token)
     return _caller(session, select(User, ApiToken.course_limit).join(ApiToken).where(valid))
 
 
