@@ -62,7 +62,7 @@ def scored(score, *failing, points=100, manual=0, error="", visibility=Visibilit
 def work(world, outcome_of=None, kinds=(REGRADE, COMPARE), most=100):
     """Runs these kinds of job. `outcome_of` gets n for the world's nth upload."""
 
-    def grade(assignment, files, cancel):
+    def grade(assignment, files, **options):
         digits = re.findall(rb"\d+", files.get("Meter.java", b""))
         return outcome_of(int(digits[-1]) if digits else None)
 

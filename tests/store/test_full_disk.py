@@ -92,7 +92,7 @@ def test_a_grading_that_a_full_cache_spoils_is_tried_again(
     monkeypatch.setenv("GRADELINE_CACHE", str(cache))
     settings, filler = Settings(data_dir=tmp_path / "data"), fill_up(cache)
 
-    def grade(assignment, files, cancel):
+    def grade(assignment, files, **options):
         try:
             (cache / "built").write_bytes(bytes(2**17))
         except OSError as error:

@@ -1,6 +1,7 @@
 import pytest
 from gradeline_server.app import create_app
 from gradeline_server.database import Base
+from gradeline_server.deadlines import attempts
 from gradeline_server.settings import Settings
 from sqlalchemy import text
 
@@ -28,6 +29,7 @@ def world(shared_app):
             session.execute(text("SET LOCAL session_replication_role = replica"))
         for table in Base.metadata.tables.values():
             session.execute(table.delete())
+    attempts._shelves.clear()  # The next test's results get the same ids.
     return World(shared_app)
 
 

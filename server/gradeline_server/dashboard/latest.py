@@ -13,6 +13,7 @@ from ..assignments.models import Assignment
 from ..courses.models import Member, Role
 from ..grades.models import Ruling, RulingKind
 from ..grades.students import students_of
+from ..id_sets import among
 from ..submissions.models import Submission, Team, TeamMember
 from ..web.access import visit
 from .models import ResultFacts
@@ -67,7 +68,7 @@ def latest_of(session: Session, assignment: Assignment) -> list[Latest]:
     query = (
         select(Submission.id, *(getattr(ResultFacts, name) for name in Latest._fields[1:]))
         .outerjoin(ResultFacts, ResultFacts.result_id == Submission.current_result_id)
-        .where(Submission.id.in_(ids))
+        .where(among(Submission.id, ids))
     )
     return list(map(Latest._make, session.connection().execute(query).all()))
 
@@ -85,7 +86,7 @@ def stuck_ids(session: Session, latest: Iterable[Latest]) -> Sequence[int]:
     tries = shares.where(_OTHER.number > start, _OTHER.number <= Submission.number)
     best = tries.with_only_columns(func.max(ResultFacts.share), maintain_column_froms=True)
     query = select(Submission.id).where(
-        Submission.id.in_(failing), best.scalar_subquery() <= before.scalar_subquery()
+        among(Submission.id, failing), best.scalar_subquery() <= before.scalar_subquery()
     )
     return session.connection().scalars(query).all()
 

@@ -10,12 +10,13 @@ from sqlalchemy.orm import Session
 
 from ..assignments.models import Assignment
 from ..courses.models import Course
-from .choosing import Attempt, Candidate, candidates, choose, for_credit, used
+from .choosing import Attempt, Candidate
 from .disclosure import shows_after_due, withholds_scores
 from .hooks import Key, narrowed
 from .late_days import Spending
 from .ledger import Ledger, budget_of, is_withheld
 from .pricing import FREE, Line, Price, Tariff
+from .reckoning import reckon
 from .schedule import Schedule
 from .schedules import Calendar
 from .trails import Substitutes, Trail, trails_of
@@ -105,14 +106,12 @@ def counted(
     for trail in trails:
         id, tariff = trail.assignment_id, tariffs[trail.team_id]
         days = spending.get(trail.team_id, NO_SPENDING)
-        attempts = for_credit(trail.attempts, tariff)
-        among = candidates(attempts, tariff, days.available)
-        chosen = choose(among, tariff.policy.counting)
+        attempts, among, chosen, used, ungraded, errors, struck_out, visibilities = reckon(
+            trail.attempts, tariff, days.available
+        )
         attempt, price = chosen or (attempts[-1] if attempts else None, FREE)
-        statuses = [each.status for each in attempts]
-        ungraded, errors = statuses.count(None), statuses.count("grader_error")
         withheld = chosen is not None and (
-            is_withheld(attempts, readers[id])
+            is_withheld(visibilities, readers[id])
             or (tariff.policy.withhold_scores and withholds_scores(by_id[id], tariff.schedule, now))
         )
         for user_id in trail.user_ids:
@@ -128,24 +127,18 @@ def counted(
                     missing,
                     withheld,
                     len(attempts),
-                    len(used(attempts)),
+                    used,
                     ungraded,
                     errors,
                     trail.team_id,
                     among,
-                    _struck_out(trail.attempts, attempts),
+                    struck_out,
                 )
     for key, schedule in schedules.items():
         if key not in found:
             missing = schedule.has_closed(now)
             found[key] = Counted(schedule, score=0.0 if missing else None, missing=missing)
     return found
-
-
-def _struck_out(every: Sequence[Attempt], kept: Sequence[Attempt]) -> Collection[int]:
-    if len(every) == len(kept):
-        return ()
-    return {each.id for each in every if not each.no_credit} - {each.id for each in kept}
 
 
 def _spending(
@@ -160,10 +153,8 @@ def _spending(
     late: dict[Course, set[int]] = defaultdict(set)
     for trail in trails:
         tariff = tariffs[trail.team_id]
-        if tariff.schedule.close_is_set and tariff.takes_late_days:
-            last = max((each.submitted_at for each in trail.attempts), default=None)
-            if not (last and tariff.schedule.is_past_due(last)):
-                continue
+        schedule, last = tariff.schedule, trail.attempts.latest_at
+        if last and schedule.is_past_due(last) and schedule.close_is_set and tariff.takes_late_days:
             course = assignments[trail.assignment_id].course
             if any(budget_of(calendar, course, id) for id in trail.user_ids):
                 late[course].update(trail.user_ids)

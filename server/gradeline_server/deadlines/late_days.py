@@ -4,8 +4,9 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
-from .choosing import Attempt, candidates, choose
+from .choosing import Attempt
 from .pricing import Tariff
+from .reckoning import reckon
 
 
 class Work(NamedTuple):
@@ -38,12 +39,11 @@ def spend(
     for work in in_order:
         left = {user_id: budget_of(user_id) - gone[user_id] for user_id in work.user_ids}
         available = max(left.values())
-        among = candidates(work.attempts, work.tariff, available)
+        reckoning = reckon(work.attempts, work.tariff, available)
         if is_unknown(work):
-            days = max((each.price.late_days for each in among), default=0)
+            days = max((each.price.late_days for each in reckoning.candidates), default=0)
         else:
-            chosen = choose(among, work.tariff.policy.counting)
-            days = chosen.price.late_days if chosen else 0
+            days = reckoning.chosen.price.late_days if reckoning.chosen else 0
         spent = {user_id: min(days, own) for user_id, own in left.items()}
         gone.update(spent)
         found[work.team_id] = Spending(available, spent)

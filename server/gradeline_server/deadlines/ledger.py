@@ -2,39 +2,35 @@
 
 from collections.abc import Collection
 from datetime import datetime
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from gradeline_feedback import Reader
 from gradeline_sdk import Visibility
-from sqlalchemy import case, exists, literal, select
-from sqlalchemy.orm import Session
+from sqlalchemy import Select, bindparam, case, exists, literal, select
+from sqlalchemy.orm import Session, aliased
 
 from ..assignments.models import Assignment
 from ..courses.models import Course
 from ..database import UtcDateTime
+from ..id_sets import among, listed
 from ..submissions.models import Submission, TeamMember
-from .choosing import Attempt
 from .disclosure import shows_after_due, withholds_scores
 from .late_days import Spending, Work, spend
+from .reckoning import visibilities_of
 from .schedule import NO_EXTRAS
 from .schedules import Calendar, terms_of
-from .trails import Substitutes, Trail, trails_of
+from .trails import Substitutes, Trail, trails_where
 
 
 def budget_of(calendar: Calendar, course: Course, user_id: int) -> int:
     return course.late_days + calendar.extras[course.id].get(user_id, NO_EXTRAS).late_days
 
 
-def is_withheld(attempts: Collection[Attempt], reader: Reader) -> bool:
-    """Even knowing which one counts would tell something of a withheld score."""
-    visibilities = {it.visibility for it in attempts if it.score is not None and not it.no_credit}
-    return not _counts_all(reader, frozenset(visibilities))
-
-
 @cache
-def _counts_all(reader: Reader, visibilities: frozenset[str | None]) -> bool:
-    return all(reader.counts(Visibility(each)) for each in visibilities if each)
+def is_withheld(visibilities: frozenset[str | None], reader: Reader) -> bool:
+    """Even knowing which one counts would tell something of a withheld score."""
+    return not all(reader.counts(Visibility(each)) for each in visibilities if each)
 
 
 class Balance(NamedTuple):
@@ -63,7 +59,7 @@ class Ledger:
         self._assignments = {each.id: each for each in session.scalars(in_order)}
         self._calendar = Calendar(session, self._assignments.values())
         self._turns = {id: turn for turn, id in enumerate(self._assignments)}
-        trails = self._late_trails(session, set(user_ids), scores)
+        trails = self._late_trails(session, user_ids, scores)
         self._trails = sorted(trails, key=lambda trail: self._turns[trail.assignment_id])
         schedules = self._calendar.of_teams({trail.user_ids[0] for trail in trails})
         self._works = [
@@ -107,32 +103,20 @@ class Ledger:
             after_due = shows_after_due(self._calendar, assignment, now)
             reader = Reader(False, after_due, released=assignment.released)
             hidden = withholds_scores(assignment, work.tariff.schedule, now)
-            return hidden or is_withheld(work.attempts, reader)
+            return hidden or is_withheld(visibilities_of(work.attempts), reader)
 
         return spend(self._works, self.budget_of, is_unknown)
 
     def _late_trails(
-        self, session: Session, user_ids: set[int], scores: Substitutes | None
+        self, session: Session, user_ids: Collection[int], scores: Substitutes | None
     ) -> list[Trail]:
         """A late team's days depend on all its members' other late teams, and so on outward."""
         dues = {id: due for id, it in self._assignments.items() if (due := self._earliest_due(it))}
         if not dues:
             return []
-        due_at = case(
-            {id: literal(due, UtcDateTime) for id, due in dues.items()},
-            value=TeamMember.assignment_id,
-        )
-        is_late = exists().where(
-            Submission.team_id == TeamMember.team_id, Submission.submitted_at > due_at
-        )
-        trails: dict[int, Trail] = {}
-        seen: set[int] = set()
-        while user_ids:
-            found = trails_of(session, dues, user_ids, is_late, scores=scores)
-            trails.update((trail.team_id, trail) for trail in found)
-            seen |= user_ids
-            user_ids = {id for trail in found for id in trail.user_ids} - seen
-        return list(trails.values())
+        query = _late_teams(tuple(dues.items()))
+        team_ids = session.connection().scalars(query, {"user_ids": listed(user_ids)}).all()
+        return trails_where(session, dues, among(TeamMember.team_id, team_ids), scores=scores)
 
     def _earliest_due(self, assignment: Assignment) -> datetime | None:
         """Of anyone's. None if the assignment can take no late days."""
@@ -145,3 +129,21 @@ class Ledger:
         if not closes or assignment.policy.max_late_days == 0:
             return None
         return min([*closes, *(it.due_at for it in every if it.due_at)])
+
+
+@lru_cache(maxsize=256)
+def _late_teams(dues: tuple[tuple[int, datetime], ...]) -> Select[int]:
+    """Kept, as building it takes longer than running it for one student."""
+    times = {id: literal(due, UtcDateTime) for id, due in dues}
+    after = Submission.submitted_at > case(times, value=TeamMember.assignment_id)
+    late = select(TeamMember.team_id, TeamMember.user_id).where(
+        exists().where(Submission.team_id == TeamMember.team_id, after)
+    )
+    own = late.where(among(TeamMember.user_id, bindparam("user_ids"))).cte("late", recursive=True)
+    mate = aliased(TeamMember)
+    of_mates = late.where(
+        mate.team_id == own.c.team_id,
+        mate.user_id != own.c.user_id,
+        TeamMember.user_id == mate.user_id,
+    )
+    return select(own.union(of_mates).c.team_id)

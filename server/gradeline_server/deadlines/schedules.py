@@ -3,13 +3,14 @@
 from collections import defaultdict
 from collections.abc import Collection, Mapping
 from datetime import datetime
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session, aliased
 
 from ..assignments.models import Assignment
 from ..courses.models import Member, Role, SectionMember
+from ..id_sets import among
 from ..submissions.models import TeamMember
 from .hooks import Key, narrowed
 from .models import Accommodation, Override
@@ -18,6 +19,9 @@ from .schedule import NO_EXTRAS, NO_TERMS, Extras, Schedule, Terms, highest, mos
 
 OVERRIDDEN = tuple(getattr(Override, name) for name in Terms._fields)
 EXTRAS = tuple(getattr(Accommodation, name) for name in Extras._fields)
+
+_shared_tariff = lru_cache(maxsize=2048)(Tariff)
+"""Attempts know their last reckoning's tariff by its identity."""
 
 
 def schedule_of(session: Session, assignment: Assignment, user_id: int) -> Schedule:
@@ -102,7 +106,7 @@ class Calendar:
         key = (assignment_id, schedule)
         if (known := self._tariffs.get(key)) is None:
             assignment = self._assignments[assignment_id]
-            known = Tariff(assignment.policy, schedule, assignment.course.time_zone)
+            known = _shared_tariff(assignment.policy, schedule, assignment.course.time_zone)
             self._tariffs[key] = known
         return known
 
@@ -146,7 +150,9 @@ class Calendar:
         pairs = (
             select(TeamMember.assignment_id, TeamMember.user_id, mate.user_id)
             .join(mate, (mate.team_id == TeamMember.team_id) & (mate.user_id != TeamMember.user_id))
-            .where(TeamMember.assignment_id.in_(assignment_ids), TeamMember.user_id.in_(user_ids))
+            .where(
+                TeamMember.assignment_id.in_(assignment_ids), among(TeamMember.user_id, user_ids)
+            )
         )
         return [(id, user_id, mate_id) for id, user_id, mate_id in self._session.execute(pairs)]
 

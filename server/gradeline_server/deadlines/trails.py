@@ -1,19 +1,24 @@
-"""Loads each team's members and attempts, as plain tuples: a class has many thousands."""
+"""Each team's members and attempts, with what mended copies and a regrade would make of them."""
 
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from gradeline_sdk import Visibility
 from sqlalchemy import ColumnElement, select
 from sqlalchemy.orm import Session
 
+from ..id_sets import among
 from ..marking import models as marking
 from ..mends.effects import Effect, effects_of
-from ..submissions.models import StoredResult, Submission, TeamMember
+from ..submissions.models import TeamMember
+from .attempts import STAMP, attempts_of
 from .choosing import Attempt
+from .reckoning import Attempts
 
 Substitutes = Mapping[int, tuple[int, float | None, float, bool]]
 """By submission id: another result's id, score, maximum, and whether it is provisional."""
+
+_MEMBERS = select(TeamMember.team_id, TeamMember.assignment_id, TeamMember.user_id, STAMP)
 
 
 @dataclass(slots=True)
@@ -22,49 +27,59 @@ class Trail:
 
     team_id: int
     assignment_id: int
-    user_ids: list[int] = field(default_factory=list)
-    attempts: list[Attempt] = field(default_factory=list)
-    """In the order of their numbers."""
+    user_ids: list[int]
+    attempts: Attempts
 
 
 def trails_of(
     session: Session,
     assignment_ids: Collection[int],
     user_ids: Collection[int],
-    *conditions: ColumnElement[bool],
+    *,
     scores: Substitutes | None = None,
     staff: bool = False,
 ) -> list[Trail]:
-    """Those of the users' teams. `conditions` are on `TeamMember`.
+    """Those of the users' teams.
 
     A mended copy bears on them once it is released, and for `staff` as soon as it is in use.
     """
-    teams = select(TeamMember.team_id).where(
-        TeamMember.assignment_id.in_(assignment_ids), TeamMember.user_id.in_(user_ids), *conditions
-    )
-    members = select(TeamMember.team_id, TeamMember.assignment_id, TeamMember.user_id)
-    connection = session.connection()
+    own = TeamMember.assignment_id.in_(assignment_ids), among(TeamMember.user_id, user_ids)
+    teams = TeamMember.team_id.in_(select(TeamMember.team_id).where(*own).correlate(None))
+    return trails_where(session, assignment_ids, teams, scores=scores, staff=staff)
+
+
+def trails_where(
+    session: Session,
+    assignment_ids: Collection[int],
+    teams: ColumnElement[bool],
+    *,
+    scores: Substitutes | None = None,
+    staff: bool = False,
+) -> list[Trail]:
+    """`teams` is a condition on `TeamMember.team_id`, which picks some of those assignments'."""
     session.flush()
-    trails: dict[int, Trail] = {}
-    for team_id, assignment_id, user_id in connection.execute(
-        members.where(TeamMember.team_id.in_(teams.correlate(None)))
-    ).all():
-        trails.setdefault(team_id, Trail(team_id, assignment_id)).user_ids.append(user_id)
-    rows = connection.execute(_ATTEMPTS.where(Submission.team_id.in_(teams))).all()
+    rows = session.connection().execute(_MEMBERS.where(teams)).all()
+    attempts = attempts_of(session, {row[0]: row[3] for row in rows})
     marked: ColumnElement[bool] = marking.Sheet.assignment_id.in_(assignment_ids)
     if not staff:
         marked &= marking.Sheet.released_at.is_not(None)
-    mends = effects_of(session, marked, {id: it[0] for id, it in (scores or {}).items()})
-    for row in rows:
-        # A team that was formed between the two queries waits for the next reading.
-        if trail := trails.get(row[0]):
-            attempt = Attempt(*row[1:])
-            if scores and attempt.id in scores:
-                attempt = _rescored(attempt, *scores[attempt.id][1:])
-            if attempt.id in mends:
-                attempt = _mended(attempt, mends[attempt.id])
-            trail.attempts.append(attempt)
+    scores = scores or {}
+    mends = effects_of(session, marked, {id: it[0] for id, it in scores.items()})
+    trails: dict[int, Trail] = {}
+    for team_id, assignment_id, user_id, _ in rows:
+        if team_id not in trails:
+            trails[team_id] = Trail(team_id, assignment_id, [], attempts[team_id])
+        trails[team_id].user_ids.append(user_id)
+    for trail in trails.values() if scores or mends else ():
+        if any(each.id in scores or each.id in mends for each in trail.attempts):
+            trail.attempts = Attempts(_altered(each, scores, mends) for each in trail.attempts)
     return list(trails.values())
+
+
+def _altered(attempt: Attempt, scores: Substitutes, mends: Mapping[int, Effect]) -> Attempt:
+    if attempt.id in scores:
+        attempt = _rescored(attempt, *scores[attempt.id][1:])
+    return _mended(attempt, mends[attempt.id]) if attempt.id in mends else attempt
 
 
 def _rescored(
@@ -83,23 +98,3 @@ def _mended(attempt: Attempt, effect: Effect) -> Attempt:
     if effect.gain:
         attempt = attempt._replace(score=attempt.score or 0, mended_points=effect.points)
     return attempt
-
-
-_ATTEMPTS = (
-    select(
-        Submission.team_id,
-        Submission.id,
-        Submission.number,
-        Submission.submitted_at,
-        StoredResult.status,
-        StoredResult.score,
-        StoredResult.max_score,
-        StoredResult.provisional,
-        StoredResult.score_visibility,
-        Submission.no_credit,
-        Submission.entered_by_id,
-        Submission.chosen_at,
-    )
-    .outerjoin(StoredResult, StoredResult.id == Submission.current_result_id)
-    .order_by(Submission.team_id, Submission.number)
-)

@@ -9,6 +9,7 @@ from sqlalchemy.orm import Session
 from ..assignments.models import Assignment
 from ..deadlines.hooks import Entry, Key
 from ..deadlines.schedule import Schedule
+from ..id_sets import among
 from .models import Exam, ExamStart
 from .rules import GRACE
 from .sittings import allowed_time, sitting_of
@@ -28,7 +29,7 @@ def ends(
         .join(Exam, Exam.assignment_id == ExamStart.assignment_id)
         .where(
             ExamStart.assignment_id.in_([each.id for each in assignments]),
-            ExamStart.user_id.in_({user_id for _, user_id in schedules}),
+            among(ExamStart.user_id, {user_id for _, user_id in schedules}),
         )
     )
     return {

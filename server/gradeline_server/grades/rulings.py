@@ -11,6 +11,7 @@ from ..accounts.models import User
 from ..assignments.models import Assignment
 from ..assignments.services import log
 from ..database import utc_now
+from ..id_sets import among
 from ..refusal import Refusal
 from .models import Ruling, RulingKind
 
@@ -20,7 +21,7 @@ def rulings_of(
 ) -> Mapping[tuple[int, int], Mapping[RulingKind, Ruling]]:
     """By assignment and user, for those who have any."""
     query = select(Ruling).where(
-        Ruling.assignment_id.in_(assignment_ids), (Ruling.user_id + 0).in_(user_ids)
+        Ruling.assignment_id.in_(assignment_ids), among(Ruling.user_id + 0, user_ids)
     )
     found: dict[tuple[int, int], dict[RulingKind, Ruling]] = defaultdict(dict)
     for ruling in session.scalars(query):

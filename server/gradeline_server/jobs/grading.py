@@ -73,11 +73,12 @@ class Grading:
         submission_id: int,
         files_digest: str,
         cancel: threading.Event,
+        earlier: Result | None = None,
     ) -> tuple[Result, Keep | None]:
         """With its mended copy, if one is in use. A grader error in either is one in both."""
         with self._database.read() as session:
             mend = mend_in_use(session, submission_id)
-        result = self.grade(version, files_digest, cancel)
+        result = self.grade(version, files_digest, cancel, earlier)
         if mend is None or result.status == "grader_error":
             return result, None
         mended = self.grade(version, mend.files_digest, cancel)
@@ -86,11 +87,17 @@ class Grading:
         return result, keeping(mend.id, mended)
 
     def grade(
-        self, version: AssignmentVersion, files_digest: str, cancel: threading.Event
+        self,
+        version: AssignmentVersion,
+        files_digest: str,
+        cancel: threading.Event,
+        earlier: Result | None = None,
     ) -> Result:
         with self._database.read() as session:
             files = blobs.get_files(session, files_digest)
-        result = self._grader.grade(self._assignment(version.id), files, cancel=cancel)
+        result = self._grader.grade(
+            self._assignment(version.id), files, cancel=cancel, earlier=earlier
+        )
         if result.status == "grader_error":
             # If a full disk was the likely cause, the job waits for room and is tried again.
             require_room(cache_dir())

@@ -15,6 +15,7 @@ from ..assignments.models import Assignment
 from ..courses.models import Member, Role
 from ..dashboard.models import ResultFacts
 from ..deadlines.counting import counted
+from ..id_sets import among
 from ..submissions.models import Submission
 from .models import Allotment, Mark
 from .totals import ManualTotal, totals_of
@@ -123,7 +124,7 @@ def failures_in(session: Session, papers: Iterable[Paper]) -> dict[int, str]:
     query = select(Submission.id, ResultFacts.failed).join(
         ResultFacts, ResultFacts.result_id == Submission.current_result_id
     )
-    query = query.where(Submission.id.in_([paper.submission_id for paper in papers]))
+    query = query.where(among(Submission.id, [paper.submission_id for paper in papers]))
     return dict(session.connection().execute(query).all())
 
 

@@ -12,6 +12,7 @@ from ..assignments.models import Assignment
 from ..assignments.services import log
 from ..database import utc_now
 from ..grades.models import Ruling, RulingKind
+from ..id_sets import among
 from ..mail import outbox
 from ..submissions.models import TeamMember
 from .models import Release, Sheet
@@ -39,10 +40,11 @@ def released_to(
     """The pairs of assignment and student for which staff's decisions may be shown."""
     query = select(Release.assignment_id, Release.user_id).where(
         Release.assignment_id.in_(assignment_ids),
-        Release.user_id.in_(user_ids),
+        among(Release.user_id, user_ids),
         Release.released_at.is_not(None),
     )
-    return {(assignment_id, user_id) for assignment_id, user_id in session.execute(query)}
+    session.flush()
+    return {(id, user_id) for id, user_id in session.connection().execute(query).all()}
 
 
 def release(

@@ -13,6 +13,7 @@ from sqlalchemy.orm import Session, aliased
 
 from .. import blobs
 from ..assignments.models import Assignment, AssignmentVersion
+from ..id_sets import among
 from ..mends.effects import Effect, effects_of
 from ..submissions.models import StoredResult, Submission
 from .arithmetic import Line, ManualTotal, Subtotal, lines_for, lines_of, sum_of
@@ -81,7 +82,9 @@ def subtotals_of(session: Session, submission_ids: Collection[int]) -> dict[int,
         )
         .outerjoin(Item, Item.id == Mark.item_id)
         .outerjoin(Category, Category.id == func.coalesce(Item.category_id, Mark.category_id))
-        .where(Mark.submission_id.in_(submission_ids), ~Mark.deleted, ~Mark.set_aside, points != 0)
+        .where(
+            among(Mark.submission_id, submission_ids), ~Mark.deleted, ~Mark.set_aside, points != 0
+        )
         .group_by(Mark.submission_id, Category.id)
         .order_by(Mark.submission_id, Category.id.nulls_last())
     )
@@ -109,7 +112,7 @@ def _facts(submission_ids: Collection[int], results: Mapping[int, int]) -> Selec
     result_id: Any = Submission.current_result_id
     version_id: Any = Submission.graded_version_id
     if results:
-        is_chosen = StoredResult.id.in_(results.values())
+        is_chosen = among(StoredResult.id, results.values())
         query = query.outerjoin(
             StoredResult, is_chosen & (StoredResult.submission_id == Submission.id)
         )
@@ -125,7 +128,7 @@ def _facts(submission_ids: Collection[int], results: Mapping[int, int]) -> Selec
         query.join(Assignment, Assignment.id == Submission.assignment_id)
         .join(AssignmentVersion, AssignmentVersion.id == version_id)
         .outerjoin(Sheet, Sheet.submission_id == Submission.id)
-        .where(Submission.id.in_(submission_ids))
+        .where(among(Submission.id, submission_ids))
         .add_columns(
             Submission.id,
             result_id,

@@ -11,6 +11,7 @@ from ..jobs.grading import MAX_FAILURE_CHARACTERS, Grading, storing
 from ..jobs.models import Job
 from ..jobs.worker import Handler, Save
 from ..submissions.models import Submission
+from ..submissions.services import load_result
 from .comparison import Comparer, store_comparison
 from .models import Outcome, Regrade, RegradeItem
 from .services import COMPARE, REGRADE, compare_if_done, is_grading, is_live
@@ -38,8 +39,12 @@ class Regrading:
             submission = session.get_one(Submission, item.submission_id)
             old = submission.current_result
             catch_up = catching_up(session, regrade.assignment_id, [old] if old else [])
+            # Whoever regrades with the same version wants everything run again.
+            earlier = (
+                load_result(session, old) if old and old.version_id != regrade.version_id else None
+            )
         result, keep = self._grading.grade_submission(
-            regrade.version, submission.id, submission.files_digest, cancel
+            regrade.version, submission.id, submission.files_digest, cancel, earlier
         )
         if result.status == "grader_error":
             return self.fail(job, result.message)

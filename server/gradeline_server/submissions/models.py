@@ -31,6 +31,12 @@ class Submission(Base):
         UniqueConstraint("team_id", "number"),
         Index(None, "assignment_id", "id"),
         Index(None, "assignment_id", "graded_version_id"),
+        # It holds all that a team's stamp reads, and tells at once whether the team was late.
+        Index(
+            "ix_submissions_stamp",
+            *("team_id", "submitted_at", "number", "current_result_id"),
+            *("chosen_at", "no_credit", "entered_by_id", "id"),
+        ),
     )
 
     id: Mapped[int] = mapped_column(primary_key=True)

@@ -1,6 +1,5 @@
 """What runs in each child: the web server, a worker or the terminals."""
 
-import gc
 import logging
 import os
 import signal
@@ -11,6 +10,7 @@ from functools import partial
 from typing import Any
 
 from ..database import Database
+from ..interpreter import settle
 from ..settings import Settings
 from .children import die_with
 
@@ -70,7 +70,7 @@ def run_web(settings: Settings, fds: str) -> None:
 
     # A thread that has the database's write lock gets the interpreter back sooner.
     sys.setswitchinterval(0.001)
-    gc.freeze()  # Imported objects stay shared between forks, and are never scanned again.
+    settle()
     Web().run()
 
 
@@ -84,7 +84,7 @@ def run_worker(settings: Settings, name: str) -> None:
     from ..submissions.services import GRADE
 
     database = Database(settings)
-    gc.freeze()
+    settle()
     # The demo's log is quiet, but its user is waiting for these tools.
     progress = partial(print, file=sys.stderr) if settings.demo else log.info
     with Grader(progress=progress, policy=lambda: current_policy(database)) as grader:

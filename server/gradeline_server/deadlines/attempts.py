@@ -1,0 +1,110 @@
+"""Loads teams' attempts, and keeps them for the next reading: a class has many thousands.
+
+They are never stale. Every reading has the database stamp each team with all that can change in
+its submissions, and kept attempts serve only for the very stamp that they were loaded with. A
+result never changes, so its id stands for it.
+"""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from typing import Any
+from weakref import WeakKeyDictionary
+
+from sqlalchemy import ColumnElement, Pool, func, select
+from sqlalchemy.ext.compiler import compiles
+from sqlalchemy.orm import Session, aliased
+from sqlalchemy.sql.compiler import SQLCompiler
+from sqlalchemy.sql.functions import FunctionElement
+
+from ..id_sets import among
+from ..submissions.models import StoredResult, Submission, TeamMember
+from .choosing import Attempt
+from .reckoning import Attempts
+
+MAX_KEPT = 60_000
+"""Attempts, in each process. They take about 1 kB each."""
+NONE = Attempts()
+
+_OWN = aliased(Submission)
+
+
+class _Format(FunctionElement[str]):
+    inherit_cache = True
+
+
+@compiles(_Format)
+def _format(call: _Format, compiler: SQLCompiler, **options: Any) -> str:
+    name = "printf" if compiler.dialect.name == "sqlite" else "format"
+    return f"{name}({compiler.process(call.clauses, **options)})"
+
+
+def _stamp(of: type[Submission]) -> ColumnElement[str]:
+    """Keep to the columns of the index `ix_submissions_stamp`."""
+    ids = of.id, of.number, of.current_result_id, of.entered_by_id
+    columns = *ids, of.submitted_at, of.chosen_at, of.no_credit
+    return _Format("/".join(["%s"] * len(columns)), *columns)
+
+
+STAMP = (
+    select(func.aggregate_strings(_stamp(_OWN), ","))
+    .where(_OWN.team_id == TeamMember.team_id)
+    .scalar_subquery()
+)
+"""That of a `TeamMember`'s team. None if it has no submissions."""
+
+_ATTEMPTS = (
+    select(
+        Submission.team_id,
+        _stamp(Submission),
+        Submission.id,
+        Submission.number,
+        Submission.submitted_at,
+        StoredResult.status,
+        StoredResult.score,
+        StoredResult.max_score,
+        StoredResult.provisional,
+        StoredResult.score_visibility,
+        Submission.no_credit,
+        Submission.entered_by_id,
+        Submission.chosen_at,
+    )
+    .outerjoin(StoredResult, StoredResult.id == Submission.current_result_id)
+    .order_by(Submission.team_id, Submission.number)
+)
+
+
+class _Shelf:
+    """Threads share it without a lock, as a race can only lose what is kept."""
+
+    def __init__(self) -> None:
+        self.by_stamp: dict[str | None, Attempts] = {None: NONE}
+        self._size = 0
+
+    def keep(self, stamp: str, attempts: Attempts) -> None:
+        if self._size > MAX_KEPT:
+            self.by_stamp, self._size = {None: NONE}, 0
+        self.by_stamp[stamp] = attempts
+        self._size += len(attempts)
+
+
+_shelves: WeakKeyDictionary[Pool, _Shelf] = WeakKeyDictionary()
+
+
+def attempts_of(session: Session, stamps: Mapping[int, str | None]) -> dict[int, Attempts]:
+    """Both are by team."""
+    connection = session.connection()
+    shelf = _shelves.setdefault(connection.engine.pool, _Shelf())
+    kept = shelf.by_stamp
+    found = {id: known for id, stamp in stamps.items() if (known := kept.get(stamp)) is not None}
+    unknown = stamps.keys() - found.keys()
+    rows = defaultdict(list)
+    for row in connection.execute(_ATTEMPTS.where(among(Submission.team_id, unknown))).all():
+        rows[row[0]].append(row)
+    # A write may yet be undone, and the ids of its results given to others.
+    is_committed = connection.get_execution_options().get("isolation_level") == "AUTOCOMMIT"
+    for id in unknown:
+        own, stamp = rows[id], stamps[id] or ""
+        found[id] = Attempts([Attempt(*row[2:]) for row in own])
+        if is_committed and {row[1] for row in own} == set(stamp.split(",")):
+            shelf.keep(stamp, found[id])
+    return found

@@ -1,0 +1,41 @@
+"""A test against thousands of ids, which are sent as one value.
+
+`in_` binds each id by itself, which for a class takes longer than most queries do.
+"""
+
+import json
+from collections.abc import Iterable
+from typing import Any
+
+from sqlalchemy import BindParameter, ColumnElement, SQLColumnExpression, Text, bindparam
+from sqlalchemy.ext.compiler import compiles
+from sqlalchemy.sql.compiler import SQLCompiler
+from sqlalchemy.sql.functions import FunctionElement
+
+
+class _Among(FunctionElement[bool]):
+    inherit_cache = True
+
+
+def among(
+    column: SQLColumnExpression[Any], ids: Iterable[int] | BindParameter[str]
+) -> ColumnElement[bool]:
+    """A parameter's value must come from `listed`."""
+    value = ids if isinstance(ids, BindParameter) else bindparam(None, listed(ids), Text)
+    return _Among(column, value).as_comparison(1, 2)
+
+
+def listed(ids: Iterable[int]) -> str:
+    return json.dumps(sorted(ids))
+
+
+@compiles(_Among)
+def _in_json(test: _Among, compiler: SQLCompiler, **options: Any) -> str:
+    column, ids = (compiler.process(each, **options) for each in test.clauses)
+    return f"{column} IN (SELECT value FROM json_each({ids}))"
+
+
+@compiles(_Among, "postgresql")
+def _in_array(test: _Among, compiler: SQLCompiler, **options: Any) -> str:
+    column, ids = (compiler.process(each, **options) for each in test.clauses)
+    return f"{column} = ANY (translate({ids}::text, '[]', '{{}}')::bigint[])"
