@@ -42,10 +42,44 @@ def _environment() -> dict[str, str]:
     }
 
 
-class Server:
-    def __init__(self, url: str, data: Path, pid: int) -> None:
-        self._url = url
+class Processes:
+    """A server's supervisor, and all that it has started."""
+
+    def __init__(self, pid: int) -> None:
         self._process = psutil.Process(pid)
+
+    def pss_bytes(self) -> int:
+        """The proportional set size, which counts a page that several of them share only once."""
+        total = 0
+        for process in [self._process, *self._process.children(recursive=True)]:
+            with suppress(psutil.NoSuchProcess):
+                total += process.memory_full_info().pss
+        return total
+
+    def wait_idle(self) -> None:
+        """Returns once the spare processes have started, so that they slow nothing else down."""
+        before = self._cpu_seconds()
+        while True:
+            time.sleep(QUIET_SECONDS)
+            after = self._cpu_seconds()
+            used = sum(seconds - before.get(pid, 0) for pid, seconds in after.items())
+            if used < QUIET_SECONDS / 10:
+                return
+            before = after
+
+    def _cpu_seconds(self) -> dict[int, float]:
+        used = {}
+        for process in self._process.children(recursive=True):
+            with suppress(psutil.NoSuchProcess):
+                times = process.cpu_times()
+                used[process.pid] = times.user + times.system
+        return used
+
+
+class Server(Processes):
+    def __init__(self, url: str, data: Path, pid: int) -> None:
+        super().__init__(pid)
+        self._url = url
         self._http = urllib3.PoolManager(retries=False, timeout=60)
         self._tokens = {
             user: gradeline("token", user, "--data", data).strip()
@@ -69,25 +103,6 @@ class Server:
     def staff_report(self, submission_id: int) -> dict[str, Any]:
         return self._call("instructor", f"/api/submissions/{submission_id}")
 
-    def wait_idle(self) -> None:
-        """Returns once the spare processes have started, so that they slow nothing else down."""
-        before = self._cpu_seconds()
-        while True:
-            time.sleep(QUIET_SECONDS)
-            after = self._cpu_seconds()
-            used = sum(seconds - before.get(pid, 0) for pid, seconds in after.items())
-            if used < QUIET_SECONDS / 10:
-                return
-            before = after
-
-    def _cpu_seconds(self) -> dict[int, float]:
-        used = {}
-        for process in self._process.children(recursive=True):
-            with suppress(psutil.NoSuchProcess):
-                times = process.cpu_times()
-                used[process.pid] = times.user + times.system
-        return used
-
     def _call(self, user: str, path: str, archive: bytes | None = None) -> dict[str, Any]:
         reply = self._http.request(
             "POST" if archive else "GET",
@@ -101,17 +116,29 @@ class Server:
 
 
 @contextmanager
+def serving(command: str, folder: Path, *options: str) -> Iterator[tuple[str, int]]:
+    """Runs `serve` or `demo` on `folder/data`, and gives its address and its process id."""
+    argv = _argv(command, "--port", "0", "--data", folder / "data", *options)
+    with (
+        (folder / "log").open("w") as log,
+        subprocess.Popen(
+            argv, env=_environment(), stdout=subprocess.PIPE, stderr=log, text=True
+        ) as process,
+    ):
+        try:
+            addresses = (re.search(r"http://\S+:\d+", line) for line in process.stdout or ())
+            if not (address := next(filter(None, addresses), None)):
+                raise click.ClickException("No server.")
+            yield address[0], process.pid
+        except click.ClickException as error:
+            error.message += f"\nThe server's log ends:\n{Path(log.name).read_text()[-3000:]}"
+            raise
+        finally:
+            process.terminate()
+
+
+@contextmanager
 def running_server() -> Iterator[Server]:
     """`gradeline demo`, which is the whole server with users at hand, on new data."""
-    with scratch() as folder, (folder / "log").open("w") as log:
-        argv = _argv("demo", "--port", "0", "--data", folder / "data")
-        with subprocess.Popen(
-            argv, env=_environment(), stdout=subprocess.PIPE, stderr=log, text=True
-        ) as process:
-            try:
-                addresses = (re.search(r"http://\S+:\d+", line) for line in process.stdout or ())
-                if not (address := next(filter(None, addresses), None)):
-                    raise click.ClickException(f"No server:\n{Path(log.name).read_text()}")
-                yield Server(address[0], folder / "data", process.pid)
-            finally:
-                process.terminate()
+    with scratch() as folder, serving("demo", folder) as (url, pid):
+        yield Server(url, folder / "data", pid)

@@ -1,33 +1,21 @@
 """Generates a large course, and times every GET page and API list in it."""
 
 import argparse
-import gc
 import re
 import statistics
 import sys
 import tempfile
 import time
 from collections.abc import Iterator
-from datetime import timedelta
-from importlib import import_module
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from gradeline_server import blobs
 from gradeline_server.app import create_app
-from gradeline_server.assignments.models import Assignment
-from gradeline_server.assignments.services import add_assignment, add_version
-from gradeline_server.database import utc_now
-from gradeline_server.grades.scheme import Category, Letter, Placement, Scheme, save_scheme
+from gradeline_server.interpreter import settle
 from gradeline_server.settings import Settings
-from sqlalchemy import text
 
-from .course import Generator
-from .results import folder
-
-# The access tests know every route, who may use it, and how to make the things in its address.
-support = import_module("tests.web.support")
-walk = import_module("tests.web.test_access")
+from ..figures import p95
+from .term import generate, support, walk
 
 LIMIT_MS = 100
 READERS = ("student", "ta", "instructor", "admin")
@@ -39,52 +27,11 @@ class Timing(NamedTuple):
     endpoint: str
     reader: str
     status: int
+    p95_ms: float
     median_ms: float
     cpu_ms: float
     first_ms: float
     queries: int
-
-
-def generate(world: Any, options: argparse.Namespace) -> dict[str, Any]:
-    """Gives what the addresses name. The world's own assignment is the latest, and still open."""
-    database, course_id = world.database, world.course.id
-    arguments: dict[str, Any] = {}
-    for feature in walk.FEATURES:
-        arguments |= getattr(feature, "arguments", lambda world: {})(world)
-    with database.read() as session:
-        version = session.get_one(Assignment, world.assignment.id).current_version
-        files = blobs.get_files(session, version.files_digest)
-    add_version(database, world.assignment.id, folder("Meter", files), actor_id=None)
-    ids: list[int] = []
-    for weeks_ago in range(options.assignments - 1, 0, -1):
-        title, due_at = f"Exercise {len(ids) + 1}", utc_now() - timedelta(weeks=weeks_ago)
-        ids.append(
-            add_assignment(database, course_id, folder(title, files), due_at, actor_id=None).id
-        )
-    ids.append(world.assignment.id)
-    with database.write() as session:
-        generator = Generator(session, course_id, world.users["ta"].id)
-        students = generator.students(options.students)
-        for id in ids:
-            assignment = session.get_one(Assignment, id)
-            also = [world.users["student"].id] if id != world.assignment.id else []
-            generator.work(assignment, students + also, options.submissions // len(ids))
-        arguments["regrade"] = generator.regrade(assignment)
-        scheme = Scheme(
-            categories=(
-                Category(name="Labs", weight=40, drop_lowest=2),
-                Category(name="Projects", weight=60),
-            ),
-            placements={id: Placement(category=int(at % 4 == 3)) for at, id in enumerate(ids)},
-            letters=tuple(
-                Letter(name=a, from_percent=b)
-                for a, b in zip("ABCDF", (90, 80, 70, 60, 0), strict=True)
-            ),
-        )
-        save_scheme(session, course_id, scheme)
-        if options.database_url.startswith("postgres"):
-            session.execute(text("ANALYZE"))  # As it would have by itself, over a term.
-    return arguments
 
 
 def timings(world: Any, arguments: dict[str, Any], only: str, runs: int) -> Iterator[Timing]:
@@ -109,7 +56,8 @@ def timings(world: Any, arguments: dict[str, Any], only: str, runs: int) -> Iter
                     took_ms.append(1000 * (time.perf_counter() - start))
                     cpu_ms.append(1000 * (time.process_time() - cpu_start))
             medians = statistics.median(took_ms[1:]), statistics.median(cpu_ms[1:])
-            yield Timing(endpoint, reader, status, *medians, took_ms[0], len(queries))
+            figures = p95(took_ms[1:]), *medians, took_ms[0]
+            yield Timing(endpoint, reader, status, *figures, len(queries))
 
 
 def main() -> int:
@@ -117,7 +65,7 @@ def main() -> int:
     parser.add_argument("--students", type=int, default=2_000)
     parser.add_argument("--submissions", type=int, default=200_000)
     parser.add_argument("--assignments", type=int, default=20)
-    parser.add_argument("--runs", type=int, default=5, help="for each page, after a first one")
+    parser.add_argument("--runs", type=int, default=20, help="for each page, after a first one")
     parser.add_argument("--only", default="", help="a regular expression for endpoints")
     parser.add_argument("--database-url", default="", help="an empty database; else SQLite")
     parser.add_argument("--data", type=Path, help="a new folder in which to keep the course")
@@ -127,18 +75,18 @@ def main() -> int:
         app = create_app(Settings(data_dir=data_dir, database_url=options.database_url))
         world = support.World(app)
         print("Generating the course…", file=sys.stderr)
-        arguments = generate(world, options)
-        gc.freeze()  # As the server does.
+        arguments = generate(world, options.students, options.submissions, options.assignments)
+        settle()  # As the server does.
         found = list(timings(world, arguments, options.only, options.runs))
         world.database.close()
-    print("| Endpoint | Reader | Status | Median ms | CPU ms | First ms | Queries |")
-    print("|---|---|--:|--:|--:|--:|--:|")
-    for each in sorted(found, key=lambda each: -each.median_ms):
+    print("| Endpoint | Reader | Status | p95 ms | Median ms | CPU ms | First ms | Queries |")
+    print("|---|---|--:|--:|--:|--:|--:|--:|")
+    for each in sorted(found, key=lambda each: -each.p95_ms):
         cells = (f"{cell:.0f}" if isinstance(cell, float) else str(cell) for cell in each)
         print(f"| {' | '.join(cells)} |")
     pages = [each for each in found if each.endpoint not in WHOLE_CLASS_DOWNLOADS]
-    bad = [each for each in pages if each.median_ms > LIMIT_MS or each.status != 200]
-    print(f"\n{len(pages) - len(bad)} of {len(pages)} answered within {LIMIT_MS} ms.")
+    bad = [each for each in pages if each.p95_ms > LIMIT_MS or each.status != 200]
+    print(f"\n{len(pages) - len(bad)} of {len(pages)} answered within {LIMIT_MS} ms at p95.")
     return int(bool(bad))
 
 

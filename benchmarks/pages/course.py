@@ -15,10 +15,12 @@ from gradeline_server.courses.models import Member, Role
 from gradeline_server.dashboard.facts import columns_of, facts_of
 from gradeline_server.dashboard.models import ResultFacts
 from gradeline_server.database import Base, utc_now
+from gradeline_server.deadlines.policy import Policy, TimeRate
 from gradeline_server.marking.models import Kind, Mark, Release, Sheet
 from gradeline_server.regrading.comparison import Comparer, store_comparison
 from gradeline_server.regrading.models import Outcome, Regrade, RegradeItem, State
 from gradeline_server.submissions.models import StoredResult, Submission, Team, TeamMember
+from gradeline_server.teams.models import Forming, TeamRule
 from sqlalchemy import func, insert, select, update
 from sqlalchemy.orm import Session
 
@@ -27,6 +29,10 @@ from .results import SOURCE, VARIANTS, results
 SECTIONS = 20
 IDLE_SHARE = 0.03
 WORK_PERIOD = timedelta(days=10)
+LATE_SHARE = 0.1
+"""Of the teams, in each assignment."""
+LATE_PERIOD, LATE_DAYS = timedelta(days=3), 5
+POLICY = Policy(late_penalty=TimeRate(amount=10, percent=True), max_late_days=2)
 FIRST_NAMES = ("Ada", "Björn", "Chen", "Dara", "Émile", "Farah", "Goran", "Hana", "Idris", "June")
 LAST_NAMES = ("Abara", "Brandt", "Costa", "Dubois", "Eriksen", "Fujita", "García", "Haddad", "Ito")
 
@@ -58,12 +64,19 @@ class Generator:
         sections.place(self._session, self._course_id, placed)
         return ids
 
-    def work(self, assignment: Assignment, user_ids: Sequence[int], submissions: int) -> None:
-        """Each student's last submission is graded by hand, and released."""
+    def work(
+        self, assignment: Assignment, user_ids: Sequence[int], submissions: int, team_size: int = 1
+    ) -> None:
+        """Each team's last submission is graded by hand, and released."""
         active = [id for id in user_ids if self._chance.random() > IDLE_SHARE]
-        each, spare = divmod(submissions, len(active))
-        for at, user_id in enumerate(active):
-            self._team(assignment, user_id, each + (at < spare))
+        if team_size > 1:
+            self._chance.shuffle(active)
+            rule = {"formed_by": Forming.STAFF, "max_size": team_size}
+            self._session.merge(TeamRule(assignment_id=assignment.id, **rule))
+        teams = [active[at : at + team_size] for at in range(0, len(active), team_size)]
+        each, spare = divmod(submissions, len(teams))
+        for at, team in enumerate(teams):
+            self._team(assignment, team, each + (at < spare))
         self._flush()
         own = select(StoredResult.id).where(StoredResult.submission_id == Submission.id)
         ungraded = update(Submission).filter_by(assignment_id=assignment.id, current_result_id=None)
@@ -100,19 +113,22 @@ class Generator:
         )
         return regrade
 
-    def _team(self, assignment: Assignment, user_id: int, attempts: int) -> None:
+    def _team(self, assignment: Assignment, user_ids: Sequence[int], attempts: int) -> None:
         chance, own = self._chance, {"assignment_id": assignment.id}
         team_id = self._new(Team, **own)
-        self._rows[TeamMember].append(own | {"user_id": user_id, "team_id": team_id})
+        self._rows[TeamMember] += (own | {"user_id": id, "team_id": team_id} for id in user_ids)
+        end = assignment.due_at or self._now
+        if chance.random() < LATE_SHARE:
+            end = min(end + chance.random() * LATE_PERIOD, self._now)
         quality, progress = chance.random() * 0.7, chance.gauss(0.4, 0.3) / max(attempts, 1)
         ages = sorted((chance.random() ** 2 for _ in range(attempts)), reverse=True)
         for number, age in enumerate(ages, 1):
-            at = (assignment.due_at or self._now) - age * WORK_PERIOD
+            at = end - age * WORK_PERIOD
             id = self._new(
                 Submission,
                 **own,
                 team_id=team_id,
-                submitter_id=user_id,
+                submitter_id=user_ids[number % len(user_ids)],
                 number=number,
                 submitted_at=at,
                 upload_digest=self._files.digest,
@@ -127,8 +143,8 @@ class Generator:
                 mark = {"submission_id": id, "kind": Kind.DEDUCTION, "text": "Name this better."}
                 mark |= {"author_id": self._marker_id, "changed_at": self._now}
                 self._rows[Mark].append(own | mark | {"points": -chance.randint(1, 8)})
-                release = {"user_id": user_id, "released_at": self._now, "mailed_about": []}
-                self._rows[Release].append(own | release)
+                release = own | {"released_at": self._now, "mailed_about": []}
+                self._rows[Release] += (release | {"user_id": id} for id in user_ids)
 
     def _result(
         self, assignment: Assignment, submission_id: int, variant: int, at: datetime

@@ -1,0 +1,1 @@
+"""The time and the memory of the large jobs, at their usual size and at ten times it."""
