@@ -107,7 +107,10 @@ def measure(language: str, students: int, data: Path) -> bool:
 
     with database.write() as session:
         session.execute(delete(Job))  # The check that publishing asked for.
-        users = [add_user(session, f"s{it}", f"S {it}", actor_id=None) for it in range(students)]
+        users = [
+            add_user(session, f"s{it}", f"S {it}", password_hash=None, actor_id=None)
+            for it in range(students)
+        ]
         for user in users:
             add_member(session, world.course, user, Role.STUDENT, actor_id=None)
     for user in users:

@@ -84,7 +84,9 @@ def world(tmp_path_factory, rehearser):
     world, settings = new_world(tmp_path_factory.mktemp("examining"))
     with world.database.write() as session:
         for username, name in (("ada", "Ada Quill"), ("lost", "Lou Lost")):
-            world.users[username] = user = add_user(session, username, name, actor_id=None)
+            world.users[username] = user = add_user(
+                session, username, name, password_hash=None, actor_id=None
+            )
             add_member(session, world.course, user, Role.STUDENT, actor_id=None)
     folder = assignment_of(["python.compile", "python.reference-tests"], FOLDER)
     world.assignment = add_assignment(world.database, world.course.id, folder, actor_id=None)
@@ -169,7 +171,7 @@ def test_a_bundle_gives_the_same_verdicts_or_says_which_differ(world, tmp_path):
 
 
 def test_a_blind_graders_bundle_names_nobody(world):
-    world.browser("instructor").submit(f"{world.assignment_url}/blind", {"blind": "on"})
+    world.browser("instructor").submit(f"{world.assignment_url}/marking/blind", {"blind": "on"})
 
     def text(reader):
         archive = zipfile.ZipFile(BytesIO(bundle_of(world, reader, "ada")))

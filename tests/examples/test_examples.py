@@ -5,6 +5,10 @@ from pathlib import Path
 
 import pytest
 from gradeline_pipeline import Grader, read_assignment, read_upload
+from gradeline_pipeline.checking.hints import check_hints
+from gradeline_pipeline.checking.marks import check_model
+from gradeline_pipeline.checking.report import Case
+from gradeline_pipeline.rehearsals.rehearser import Rehearser
 from gradeline_sdk import under
 from gradeline_server.demo.examples import read_example
 
@@ -16,16 +20,20 @@ SAMPLES = sorted(
 
 
 @pytest.fixture(scope="module")
-def grade():
+def grader():
     with Grader() as grader:
+        yield grader
 
-        def graded(example, files):
-            assignment = read_assignment(example.files)
-            result = grader.grade(assignment, read_upload(list(files.items()), assignment))
-            assert result.status == "graded", result.message
-            return result
 
-        yield graded
+@pytest.fixture(scope="module")
+def grade(grader):
+    def graded(example, files):
+        assignment = read_assignment(example.files)
+        result = grader.grade(assignment, read_upload(list(files.items()), assignment))
+        assert result.status == "graded", result.message
+        return result
+
+    return graded
 
 
 def findings(result):
@@ -33,9 +41,13 @@ def findings(result):
 
 
 @pytest.mark.parametrize("name", NAMES)
-def test_the_solution_gets_full_marks(grade, name):
+def test_the_solution_gets_full_marks_and_no_hint_gives_an_answer_away(grader, name):
     example = read_example(EXAMPLES / name)
-    result = grade(example, under(example.files, "solution"))
+    assignment, rehearser = read_assignment(example.files), Rehearser(grader)
+    check, progress = check_model(rehearser, assignment)
+    assert check.status == "passed", check
+    assert check_hints(Case(rehearser, assignment, progress, runs=1)).status != "failed"
+    result = progress.model
     assert findings(result) == []
     assert [step.fraction for step in result.steps] == [1] * len(result.steps)
     assert result.score == result.max_score - read_assignment(example.files).manual_points

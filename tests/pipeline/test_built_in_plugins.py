@@ -49,7 +49,7 @@ def graded(grader, example, files, plugins=()):
     assignment = read_assignment(files, plugins)
     result = grader.grade(assignment, read_upload(upload, assignment), replenish=False)
     assert result.status == "graded", result.message
-    return result.model_dump(exclude={"steps": {"__all__": {"use"}}})
+    return result.model_dump(exclude={"plugins": True, "steps": {"__all__": {"use"}}})
 
 
 def renamed(plugin):

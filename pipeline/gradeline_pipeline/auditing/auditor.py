@@ -24,7 +24,14 @@ from ..assignments.folder import SETTINGS, proper_path
 from ..assignments.reader import read_assignment
 from ..assignments.rewriting import rewrite
 from ..rehearsals.rehearser import Rehearser
-from ..rehearsals.steps import examiner_of, is_reference, part_with, settings_of, suite_options
+from ..rehearsals.steps import (
+    examiner_of,
+    has_instructors_tests,
+    is_reference,
+    part_with,
+    settings_of,
+    suite_options,
+)
 from ..rehearsals.verdicts import label
 from ..settings import parse_toml
 from .planning import Entry
@@ -81,12 +88,13 @@ class Auditor:
         """`result` is the submission's under this version, if it has one."""
         graded = self.assignment
         if result is None:
-            graded = part_with(graded, filter(is_reference, graded.steps))
+            wanted = (it for it in graded.steps if is_reference(it) or not it.description.factor)
+            graded = part_with(graded, wanted)
             result = self.rehearser.grade(graded, files)
         steps = [
             (step, its)
             for step, its in zip(graded.steps, result.steps, strict=False)
-            if is_reference(step)
+            if has_instructors_tests(step, its)
         ]
         reference = {
             f"{step.title}: " * (len(steps) > 1) + label(test): test.status == Verdict.PASSED
@@ -94,7 +102,7 @@ class Auditor:
             for test in its.tests
             if its.ran and test.status != Verdict.SKIPPED
         }
-        passes = bool(steps) and all(its.fraction == 1 for _, its in steps)
+        passes = {its.fraction for step, its in steps if is_reference(step)} == {1}
         if obstacle(self.assignment):
             return Entry(reference=reference), None
         offer = self._in_lab(files, lambda it, lab: crossing.offering(it, lab, with_subject=passes))

@@ -16,6 +16,9 @@ WRAPPER = re.compile(
     r"|(?:is)?[cC]loseTo|containsExactly|hasSize|valueOf|BigDecimal|Decimal|string"
 )
 """Calls whose arguments are expected. Those of any other call are input."""
+COMPARED_TYPE = re.compile(r"==\s*[A-Z]\w*$")
+ROW = re.compile(r"[\[{](\s*-?[\d.]+(?:\s*,\s*-?[\d.]+)+)\s*[\]}]")
+"""A list of numbers is an answer as a whole, though each of them may be common."""
 MOST_LINES = 80
 
 
@@ -43,7 +46,13 @@ def expected_in(source: str) -> Iterator[str]:
         elif mark in ("(", "[", "{"):
             follows = source[token.start() - 1 : token.start()]
             is_call = mark != "{" and (follows.isalnum() or follows in ("_", ")", "]"))
-            is_input.append(is_call and not WRAPPER.fullmatch(previous))
+            is_compared = bool(
+                COMPARED_TYPE.search(source[max(token.start() - 60, 0) : token.start()])
+            )
+            is_input.append(is_call and not (is_compared or WRAPPER.fullmatch(previous)))
+            row = ROW.match(source, token.start())
+            if row and depth_of_assertion is not None and not any(is_input[depth_of_assertion:]):
+                yield ", ".join(it.strip() for it in row[1].split(","))
         elif mark in (")", "]", "}"):
             is_input[-1:] = []
         elif depth_of_assertion is None:

@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from gradeline_sdk import TestResult, Visibility, decode, is_text, under
+from gradeline_sdk import TestResult, decode, is_text, under
 from gradeline_sdk.standard.shared import count
 
 from ..assignments.assignment import ChainStep
 from ..assignments.folder import proper_path
-from ..rehearsals.steps import is_reference, settings_of
+from ..rehearsals.steps import has_instructors_tests, settings_of
 from ..rehearsals.verdicts import label
 from .assertions import expected_in, source_of
 from .report import Case, Check, Status, found, place
@@ -28,7 +28,7 @@ def check_hints(case: Case) -> Check:
         hinted = [
             it for it in first.tests if it.hint and (it.visibility or first.visibility) == "hints"
         ]
-        if not (hinted and (is_reference(step) or first.visibility is Visibility.HINTS)):
+        if not (hinted and has_instructors_tests(step, first)):
             continue
         expected = _expected(case, index, step, first.tests)
         for test in hinted:

@@ -12,7 +12,13 @@ from gradeline_sdk.standard.shared import count
 
 from ..assignments.assignment import Assignment, ChainStep
 from ..plugins.installed import installed_tokenisers
-from ..rehearsals.steps import examiner_of, is_reference, part_with, settings_of, suite_options
+from ..rehearsals.steps import (
+    examiner_of,
+    has_instructors_tests,
+    part_with,
+    settings_of,
+    suite_options,
+)
 from .limits import time_limits
 from .report import Case, Check, Status, found, place
 
@@ -27,14 +33,17 @@ OPERATOR = re.compile(r"(?<=[\w)\]] )[-+*/%<>=!&|]{1,2}(?= )|(?<=[\w)\]])(?:[<>=
 
 def check_mutants(case: Case) -> Check:
     steps = [
-        (at, it) for at, it, first in case.graded_steps() if is_reference(it) and not first.plots
+        (index, step)
+        for index, step, first in case.graded_steps()
+        if has_instructors_tests(step, first) and not first.plots
     ]
     if not steps:
         return found(Status.UNCHECKED, "No step runs reference tests.")
     if case.progress.checks["model"].status is Status.FAILED:
         return found(Status.UNCHECKED, "This needs a model that gets full marks.")
     tested = [step for _, step in steps]
-    examiner, unchecked = examiner_of(tested[0]), ()
+    examiner = examiner_of(tested[0])
+    unchecked: tuple[str, ...] = ()
     left = Survival()
     if examiner and all(examiner_of(step) is examiner for step in tested):
         try:
@@ -76,8 +85,9 @@ def _by_regrading(case: Case, steps: Sequence[ChainStep]) -> Survival:
     tried, survivors = 0, []
     for mutant, text in edits:
         result = case.rehearser.grade(part, {**model, mutant.file: text.encode()})
+        # One that doesn't compile is no mutant.
         pairs = zip(part.steps, result.steps, strict=False)
-        tried += all(its.fraction == 1 for step, its in pairs if not is_reference(step))
+        tried += all(its.fraction == 1 for step, its in pairs if step.description.publishes)
         survivors += [mutant] if _passes(result) else []
     return Survival(tried=tried, survivors=tuple(survivors))
 

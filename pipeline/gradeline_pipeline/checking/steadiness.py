@@ -58,8 +58,8 @@ def _shuffled(case: Case, indexes: list[int]) -> Check:
     if doubts:
         message = "The model's own tests depend on their order or on chance. That costs no student."
         return found(Status.REMARK, message, (it.text for it in doubts))
-    orders = count(case.runs, "other order")
-    return found(Status.PASSED, f"{orders} and seeds gave the same results.")
+    runs = count(case.runs, "run")
+    return found(Status.PASSED, f"{runs} in another order, with another seed, changed nothing.")
 
 
 def _testing(case: Case) -> list[int]:

@@ -6,7 +6,7 @@ from functools import cache
 from importlib import import_module
 from typing import Any
 
-from gradeline_sdk import Examiner, Factor, SuiteOptions
+from gradeline_sdk import Examiner, Factor, StepResult, SuiteOptions
 from gradeline_sdk.remote.steps import hooks_of
 
 from ..assignments.assignment import Assignment, ChainStep
@@ -23,6 +23,11 @@ def settings_of(step: ChainStep) -> dict[str, Any]:
 def is_reference(step: ChainStep) -> bool:
     """Whether it runs the instructor's tests on the student's code."""
     return step.description.factor is Factor.VALIDITY and "visibility" in settings_of(step)
+
+
+def has_instructors_tests(step: ChainStep, result: StepResult) -> bool:
+    """Also for a step that feeds no factor, as an imported grader does."""
+    return is_reference(step) or (step.description.factor is None and bool(result.tests))
 
 
 def part_with(assignment: Assignment, steps: Iterable[ChainStep]) -> Assignment:

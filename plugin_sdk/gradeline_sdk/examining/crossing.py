@@ -130,7 +130,7 @@ def _failing(bench: Bench, checks: Sequence[Check], subject: int) -> Iterator[Ch
         cpu_seconds=sum(it.baseline.cpu_seconds for it in checks),
     )
     together = Check((), tuple(it.ids[0] for it in checks), baseline)
-    _, trial = together.run(bench, Target(subject), WRITTEN_LEEWAY)
+    _, trial = together.run(bench, Target(subject, screened=True), WRITTEN_LEEWAY)
     for check, status in zip(checks, trial.statuses, strict=True):
         if (
             status != Status.PASSED

@@ -1,9 +1,9 @@
 """Runs one suite's tests many times in one process, each time on any subject or mutant.
 
 The runner is a warm command. It reads `{"token", "trials"}`, where `trials` is the rig's request,
-and answers `{}`. Then it answers each order, `{"subject", "mutant", "tests", "steps"}`, with a
-Trial. Every answer is a line that starts with the token. An order runs in fresh state and files,
-and fails once the code has taken more than `steps` steps: calls, and turns of loops.
+and answers `{}`. Then it answers each order, `{"subject", "mutant", "screened", "tests", "steps"}`,
+with a Trial. Every answer is a line that starts with the token. An order runs in fresh state and
+files, and fails once the code has taken more than `steps` steps: calls, and turns of loops.
 """
 
 import json
@@ -42,6 +42,8 @@ class Target(NamedTuple):
 
     subject: int = 0
     mutant: int = -1
+    screened: bool = False
+    """The runner may be quicker and keep trials less well apart. Failures are then run again."""
 
 
 class Trial(Frozen):

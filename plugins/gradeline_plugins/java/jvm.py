@@ -134,7 +134,7 @@ def _rehearsals(files: Files) -> dict[str, list[object]]:
         "suites": [{"classes": {}, "places": places, "stateful": True}],
         "subjects": [{"classes": {}, "suite": 0, "mutants": 1, "stateful": True}],
     }
-    trial = {"subject": 0, "mutant": -1, "steps": 1}
+    trial = {"subject": 0, "mutant": -1, "screened": False, "steps": 1}
     metered = {"metered": jacoco["classes"], "guarded": ["Jar"], "files": {"Jar": "Jar.java"}}
     return {
         "trials": [

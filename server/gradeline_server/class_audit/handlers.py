@@ -64,9 +64,10 @@ def _save(piece_id: int, done: Done, session: Session) -> None:
     session.flush()
     own = AuditPiece.assignment_id == audit.assignment_id, AuditPiece.phase == piece.phase
     if session.scalar(select(exists().where(*own, ~AuditPiece.done))):
-        return None
+        return
     phases = list(Phase)
     for phase in phases[phases.index(Phase(piece.phase)) + 1 :]:
         if orders := [{}] if phase in SINGLE else done.orders:
-            return begin(session, audit, phase, orders)
+            begin(session, audit, phase, orders)
+            return
     end(session, audit)

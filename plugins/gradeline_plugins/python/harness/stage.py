@@ -46,14 +46,7 @@ class Stage:
         self._pid = os.getpid()
 
     def serve(self, first: dict[str, Any], orders: Iterable[bytes]) -> None:
-        self._meter = Meter(first["mutant"], first["steps"], self._stop)
-        self._fresh_streams()
-        chance.restart("")
-        random.seed(0)
-        try:
-            self._load()
-        except BaseException as error:
-            self._stop(self._status(error))
+        self._begin(first, guarded=True)
         seeded = random.getstate()
         gc.freeze()
         self._send(reached=list(self._meter.on))
@@ -75,13 +68,29 @@ class Stage:
                 os.write(self._answers, answers.readline() or b'{"status": "failed"}\n')
             os.waitpid(child, 0)
 
-    def _load(self) -> None:
+    def run_once(self, order: dict[str, Any]) -> None:
+        """In this very process. Its guard could not be lifted afterwards, so it has none."""
+        self._begin(order, guarded=False)
+        self._trial(order)
+
+    def _begin(self, order: dict[str, Any], guarded: bool) -> None:
+        self._meter = Meter(order["mutant"], order["steps"], self._stop)
+        self._fresh_streams()
+        chance.restart("")
+        random.seed(0)
+        try:
+            self._load(guarded)
+        except BaseException as error:
+            self._stop(self._status(error))
+
+    def _load(self, guarded: bool) -> None:
         modules, key, unit = self._plan["modules"], self._plan["key"], self._plan["unit"]
         importer = _MeteredImporter(modules, self._plan["expected"], lambda key: nullcontext())
         importer.meter = self._meter
         importer.install()
         self._session.config.pluginmanager.register(self)
-        self._meter.guard({filename(it) for it in modules if modules[it]["guarded"]})
+        if guarded:
+            self._meter.guard({filename(it) for it in modules if modules[it]["guarded"]})
         load_conftests(self._session, importer, modules, key)
         module = importer.load(place_of(key))
         for id, item in collect(self._session, "", module, modules[key]).items():

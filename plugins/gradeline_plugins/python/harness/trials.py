@@ -7,33 +7,35 @@ then runs in a copy of the stage, so that it starts from fresh state.
 import json
 import os
 import sys
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
+from functools import partial
 from typing import Any, BinaryIO
 
 import pytest
 
 from .disk import Disk
 from .places import WORK, beside
+from .screening import screen
 from .stage import Stage, exit_now
 
 MOST_STAGES = 8
+SCREEN = (-1, "")
+"""The key of the link that screens every subject."""
 Order = dict[str, Any]
 
 
 class _Link:
     """This side of a stage."""
 
-    def __init__(
-        self, session: pytest.Session, plan: Order, order: Order, private: Iterable[int]
-    ) -> None:
+    def __init__(self, serve: Callable[[int, BinaryIO], None], private: Iterable[int]) -> None:
         """In the stage, the private descriptors and the output lead nowhere, as the input does."""
         orders, answers = os.pipe(), os.pipe()
         if not (pid := os.fork()):
             try:
                 for descriptor in (1, 2, orders[1], answers[0], *private):
                     os.dup2(0, descriptor)
-                Stage(session, plan, answers[1]).serve(order, os.fdopen(orders[0], "rb"))
+                serve(answers[1], os.fdopen(orders[0], "rb"))
             finally:
                 exit_now(0)
         os.close(orders[0])
@@ -67,16 +69,7 @@ class _Trials:
         self._links: dict[tuple[int, str], _Link] = {}
 
     def answer(self, order: Order) -> Order:
-        path = order["tests"][0].rpartition("::")[0]
-        link = self._shared_link(order["subject"], path, order["steps"])
-        # A mutant in code that runs on import must be switched on before that.
-        if order["mutant"] in link.loading.get("reached", ()) or link.loading.get("writes"):
-            self._disk.restore()
-            link = self._link(path, order)
-            answer = link.ask(order)
-            link.close()
-        else:
-            answer = link.ask(order)
+        answer = self._screened(order) if order["screened"] else self._staged(order)
         return {
             "statuses": answer.get("statuses") or [answer["status"]] * len(order["tests"]),
             "steps": answer.get("steps", 0),
@@ -84,20 +77,52 @@ class _Trials:
             "unfit": not self._disk.restore(),
         }
 
-    def _shared_link(self, subject: int, path: str, steps: int) -> _Link:
+    def _screened(self, order: Order) -> Order:
+        link = self._links.pop(SCREEN, None)
+        link = link or self._fork(partial(screen, self._session, self._plan))
+        answer = link.ask(order)
+        if set(answer.get("statuses", ())) == {"passed"}:
+            self._links[SCREEN] = link
+        else:
+            link.close()
+        return answer
+
+    def _staged(self, order: Order) -> Order:
+        link = self._shared_link(order)
+        # A mutant in code that runs on import must be switched on before that.
+        if order["mutant"] in link.loading.get("reached", ()) or link.loading.get("writes"):
+            self._disk.restore()
+            link = self._link(order)
+            answer = link.ask(order)
+            link.close()
+            return answer
+        return link.ask(order)
+
+    def _shared_link(self, order: Order) -> _Link:
+        subject, path = order["subject"], _path(order)
         if not (link := self._links.pop((subject, path), None)):
-            link = self._link(path, {"subject": subject, "mutant": -1, "steps": steps})
+            link = self._link(order | {"mutant": -1})
             link.loading["writes"] = not self._disk.is_untouched()
         self._links[subject, path] = link
         if len(self._links) > MOST_STAGES:
             self._links.pop(next(iter(self._links))).close()
         return link
 
-    def _link(self, path: str, order: Order) -> _Link:
-        subject = self._request["subjects"][order["subject"]]
+    def _link(self, order: Order) -> _Link:
+        def serve(answers: int, orders: BinaryIO) -> None:
+            Stage(self._session, self._plan(order), answers).serve(order, orders)
+
+        return self._fork(serve)
+
+    def _fork(self, serve: Callable[[int, BinaryIO], None]) -> _Link:
+        others = (it for link in self._links.values() for it in link.descriptors)
+        return _Link(serve, [*self._private, *others])
+
+    def _plan(self, order: Order) -> Order:
+        subject, path = self._request["subjects"][order["subject"]], _path(order)
         modules = subject["modules"] | self._request["tests"]
         is_moved = WORK + beside(path) in modules and not subject["is_own"]
-        plan = {
+        return {
             "modules": modules,
             "key": WORK + (beside(path) if is_moved else path),
             "unit": f"{path}::",
@@ -105,8 +130,10 @@ class _Trials:
             "lacks": set(subject["lacks"]),
             "is_own": subject["is_own"],
         }
-        others = (it for link in self._links.values() for it in link.descriptors)
-        return _Link(self._session, plan, order, [*self._private, *others])
+
+
+def _path(order: Order) -> str:
+    return str(order["tests"][0].rpartition("::")[0])
 
 
 def serve(session: pytest.Session, opening: Order, orders: BinaryIO, channel: int) -> None:

@@ -75,7 +75,7 @@ final class Trials {
         JsonArray statuses = new JsonArray();
         boolean unfit = false;
         try {
-            for (Status status : run(loader, places)) {
+            for (Status status : run(loader, places, order.get("screened").getAsBoolean())) {
                 statuses.add(status.name().toLowerCase(Locale.ROOT));
             }
         } catch (Throwable escaped) {
@@ -96,7 +96,15 @@ final class Trials {
         return trial;
     }
 
-    private List<Status> run(Loader loader, List<Place> places) throws ReflectiveOperationException {
+    private List<Status> run(Loader loader, List<Place> places, boolean screened)
+        throws ReflectiveOperationException {
+        if (screened && places.stream().allMatch(it -> it != null && plain.get(it) != null)) {
+            List<Status> statuses = new ArrayList<>();
+            for (Place place : places) {
+                statuses.add(settled(plain.get(place).run(loader)));
+            }
+            return statuses;
+        }
         Place first = places.getFirst();
         if (places.size() == 1 && first != null) {
             if (!plain.containsKey(first)) {
