@@ -8,6 +8,7 @@ import tempfile
 import time
 from collections.abc import Callable
 from contextlib import ExitStack
+from importlib import import_module
 from itertools import count
 from pathlib import Path
 from typing import Any
@@ -27,8 +28,8 @@ from gradeline_server.settings import Settings
 from gradeline_server.submissions.services import GRADE, submit
 from sqlalchemy import delete, exists, select
 
-from tests.support.workers import working
-from tests.web.support import World
+# The tests have no annotations, and imported by name they need none.
+support, workers = import_module("tests.web.support"), import_module("tests.support.workers")
 
 EXAMPLES = Path(__file__).parent.parent / "examples"
 LIMIT_SECONDS = 300
@@ -80,13 +81,17 @@ def measure(language: str, students: int, data: Path) -> bool:
     example, work_of = WORKLOADS[language]
     folder = read_assignment(unpack_assignment(read_path(EXAMPLES / example)))
     settings = Settings(data_dir=data)
-    world: Any = World(create_app(settings))
+    world = support.World(create_app(settings))
     database, numbers = world.database, count()
     assignment = add_assignment(database, world.course.id, folder, actor_id=None)
 
     def hand_in(user_id: int) -> None:
         files = work_of(under(folder.files, "solution"), next(numbers))
-        sent = {"uploads": list(files.items()), "files": files, "arrived_at": utc_now()}
+        sent: dict[str, Any] = {
+            "uploads": list(files.items()),
+            "files": files,
+            "arrived_at": utc_now(),
+        }
         submit(database, assignment_id=assignment.id, user_id=user_id, **sent)
 
     def wait_for(kind: str, most_seconds: float = 3600) -> bool:
@@ -118,7 +123,7 @@ def measure(language: str, students: int, data: Path) -> bool:
     with ExitStack() as stack:
         for number in range(len(os.sched_getaffinity(0))):
             grader = stack.enter_context(Grader())
-            stack.enter_context(working(database, settings, grader, f"worker-{number}"))
+            stack.enter_context(workers.working(database, settings, grader, f"worker-{number}"))
         wait_for(GRADE)
         idle = [probe_seconds() for _ in range(3)]
         start, during = time.monotonic(), []

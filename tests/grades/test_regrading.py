@@ -5,6 +5,7 @@ from datetime import timedelta
 from gradeline_sdk import Result
 from gradeline_server.assignments.models import Assignment
 from gradeline_server.assignments.services import add_assignment
+from gradeline_server.checks.services import CHECK
 from gradeline_server.courses.models import Course
 from gradeline_server.database import utc_now
 from gradeline_server.deadlines.policy import Policy, TimeRate
@@ -154,7 +155,7 @@ def test_what_happens_meanwhile(world):
     url = start(world, instructor)
     assert "Discarded by" in instructor.read(outdated)
     with world.database.read() as session:
-        assert session.scalar(select(func.count(Job.id))) == 1
+        assert session.scalar(select(func.count(Job.id)).where(Job.kind != CHECK)) == 1
 
     work(world, lambda upload: scored(80))
     instructor.submit(f"/submissions/{first.id}/regrade")

@@ -12,8 +12,10 @@ from gradeline_sdk import Finding, Result, Source, StepResult, share_left
 from gradeline_server.accounts.models import User
 from gradeline_server.accounts.site_address import FLAG
 from gradeline_server.assignments.services import add_version
+from gradeline_server.checks.services import CHECK
 from gradeline_server.database import utc_now
 from gradeline_server.jobs import leases
+from gradeline_server.jobs.models import Job
 from gradeline_server.mail.models import Mail
 from gradeline_server.mail.server import MailServer, set_mail_server
 from gradeline_server.marking.handlers import Drawing
@@ -21,7 +23,7 @@ from gradeline_server.marking.rubrics import rubric_of
 from gradeline_server.marking.totals import totals_of
 from gradeline_server.operations.models import SiteFlag
 from gradeline_server.submissions.services import submit
-from sqlalchemy import select, true
+from sqlalchemy import select
 
 RUBRIC = b"""
 [[categories]]
@@ -105,7 +107,7 @@ def hand_in(world, who="student", files=None, findings=(), result=None):
 def draw_next(world):
     """Does a worker's part for the first job in the queue, which draws documents."""
     with world.database.write() as session:
-        job = leases.claim(session, "test", timedelta(minutes=1), true())
+        job = leases.claim(session, "test", timedelta(minutes=1), Job.kind != CHECK)
     save = Drawing(world.database).run(job, Event())
     with world.database.write() as session:
         assert leases.finish(session, job.token)

@@ -15,14 +15,16 @@ from gradeline_sdk import Attachment, Factor, Result, Source, StepResult, TestRe
 from gradeline_server.accounts import services as accounts
 from gradeline_server.accounts.passwords import hash_password
 from gradeline_server.assignments import services as assignments
+from gradeline_server.checks.services import CHECK
 from gradeline_server.courses import services as courses
 from gradeline_server.courses.models import Role
 from gradeline_server.database import utc_now
 from gradeline_server.jobs import leases
 from gradeline_server.jobs.grading import Grading
+from gradeline_server.jobs.models import Job
 from gradeline_server.submissions.services import submit
 from gradeline_server.web.transfers import zipped
-from sqlalchemy import event, true
+from sqlalchemy import event
 
 PASSWORD = "correct horse battery"
 PEOPLE = ("student", "classmate", "ta", "instructor", "outsider", "admin")
@@ -188,7 +190,7 @@ class World:
     def grade_next(self, outcome):
         """Does a worker's part for the first job in the queue, with a result chosen by the test."""
         with self.database.write() as session:
-            job = leases.claim(session, "test", timedelta(minutes=1), true())
+            job = leases.claim(session, "test", timedelta(minutes=1), Job.kind != CHECK)
         grader = SimpleNamespace(grade=lambda *arguments, **options: outcome)
         save = Grading(self.database, grader).run(job, Event())
         with self.database.write() as session:

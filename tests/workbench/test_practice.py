@@ -6,13 +6,15 @@ from threading import Event
 import pytest
 from gradeline_pipeline import InvalidAssignment, read_assignment
 from gradeline_pipeline.practice import practice_part
+from gradeline_server.checks.services import CHECK
 from gradeline_server.database import utc_now
 from gradeline_server.jobs import leases
+from gradeline_server.jobs.models import Job
 from gradeline_server.practice import handlers, services
 from gradeline_server.practice.models import ModelRun, PracticeRun
 from gradeline_server.practice.secrecy import names_code, shows_code
 from gradeline_server.submissions.models import StoredResult, Submission
-from sqlalchemy import select, true, update
+from sqlalchemy import select, update
 
 from tests.web.support import files, text_of
 from tests.workbench.support import EXERCISE, GREETER, new_world, publish
@@ -41,7 +43,7 @@ def work(world, grader):
     kinds = handlers.handlers(world.database, grader)
     while True:
         with world.database.write() as session:
-            job = leases.claim(session, "test", timedelta(minutes=5), true())
+            job = leases.claim(session, "test", timedelta(minutes=5), Job.kind != CHECK)
         if job is None:
             return
         save = kinds[job.kind].run(job, Event())

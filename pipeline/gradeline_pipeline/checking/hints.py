@@ -112,6 +112,8 @@ def _expected(
     expected = {}
     for test, name in written.items():
         of_group = {path: it for path, it in texts.items() if test.group in path + it} or texts
-        if values := list(expected_in(source_of(name, set(written.values()), of_group))):
+        source = source_of(name, set(written.values()), of_group)
+        # Some frameworks give an assertion a title, which then names the test.
+        if values := [it for it in expected_in(source) if it != name]:
             expected[test.name] = values
     return expected

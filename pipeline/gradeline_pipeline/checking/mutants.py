@@ -15,6 +15,7 @@ from ..plugins.installed import installed_tokenisers
 from ..rehearsals.steps import (
     examiner_of,
     has_instructors_tests,
+    is_reference,
     part_with,
     settings_of,
     suite_options,
@@ -41,6 +42,7 @@ def check_mutants(case: Case) -> Check:
         return found(Status.UNCHECKED, "No step runs reference tests.")
     if case.progress.checks["model"].status is Status.FAILED:
         return found(Status.UNCHECKED, "This needs a model that gets full marks.")
+    steps = [(index, step) for index, step in steps if is_reference(step)] or steps
     tested = [step for _, step in steps]
     examiner = examiner_of(tested[0])
     unchecked: tuple[str, ...] = ()

@@ -19,7 +19,7 @@ def install() -> None:
     """NumPy, `uuid` and `secrets` all begin from these."""
     random.Random.seed = _seeded  # type: ignore[method-assign]
     vars(random).update(seed=_shared.seed, _urandom=_source.randbytes)
-    os.urandom = _source.randbytes  # type: ignore[assignment]
+    os.urandom = _source.randbytes
     # Python gives a fork numbers from the system. Each gets its own here too.
     os.register_at_fork(after_in_parent=_source.random, after_in_child=_after_fork)
     restart("")
