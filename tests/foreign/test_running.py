@@ -177,6 +177,8 @@ def build_wheel(folder, *_, **__):
     set_up = "echo outer==2 > r.txt; python3 -m pip install -qU pip -r r.txt"
     result = grade(grader, "score=$(python3 -m inner)", gradescope(set_up, apt=["python3.13"]))
     assert result.score == 2, result.message
+    broken = gradescope(f"{set_up}; pip install --target /system/x inner; true", apt=["python3.13"])
+    assert grade(grader, "score=2", broken).status == "grader_error"
 
 
 def test_an_autolab_lab(grader):

@@ -24,7 +24,7 @@ _CAUTIONS = (
     ),
     (
         (RUN,),
-        rb"\b(curl|wget|git +(clone|pull|fetch)|mvn|gradlew?|npm +(i|install|ci))\b",
+        rb"\b(curl|wget|git +(clone|pull|fetch)|mvn|gradlew?|npm|apt-get|pip3? +install)\b",
         "{file} seems to need the network, which it never has. Download in setup.sh.",
     ),
     (
@@ -111,9 +111,9 @@ def _solution(source: dict[str, bytes], outside: Files) -> tuple[Files, list[str
 
 
 def _commands(script: bytes) -> bytes:
-    """Without comments, and the lines that only name packages."""
+    """Without comments, and the names of packages."""
     joined = re.sub(rb"\\\r?\n", b" ", script)
-    return re.sub(rb"(?m)^[ \t]*#.*|\bapt(-get)? [^;&|\n]*", b"", joined)
+    return re.sub(rb"(?m)^[ \t]*#.*|(?:(?<=\bapt)|(?<=\bapt-get)) [^;&|\n]*", b"", joined)
 
 
 def _own_folders(source: Files) -> list[str]:

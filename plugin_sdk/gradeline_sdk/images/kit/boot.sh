@@ -98,6 +98,8 @@ enter set_up "$3"
 sed -En 's/.*ERROR: No matching distribution found for ([^;]*).*/pypi \1/p' /work/pip.log >>/work/requests
 if grep -vxFf /work/met /work/requests >/work/out/unmet || [[ -e /work/out/other-user ]]; then exit 0; fi
 if ((status)); then exit "$status"; fi
+# A script may ignore these faults, which it didn't have at home, and leave a grader that gives zeros.
+if grep -E '^\S+ (ERROR|error): ' /work/pip.log | grep -v "dependency resolver"; then exit 1; fi
 if [[ -e /work/not-found ]]; then
   sort -u /work/not-found
   echo "Name the package that has each missing command in the step's option \`apt\`."
