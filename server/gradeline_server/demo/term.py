@@ -67,7 +67,7 @@ class Term:
             partial(self._by_staff, LAB, staff_work.mend_a_copy),
             partial(self._by_staff, LAB, staff_work.grade_the_lab),
             partial(self._by_staff, LAB, staff_work.ask_for_regrades),
-            partial(self._publish, EXAM, exam | WRONG_ANSWER, self._make_exam),
+            partial(self._publish, EXAM, {**exam, **WRONG_ANSWER}, self._make_exam),
             *(partial(self._sit, it.stem, it.read_bytes(), n) for n, it in enumerate(answers)),
             partial(self._correct_the_exam, exam),
             self._preview_and_compare,

@@ -73,7 +73,7 @@ def _unmasked(real: str, edited: str, mask: Mask) -> str:
 
 
 def _real_words(shown_lines: list[str], real_lines: list[str]) -> dict[str, str]:
-    words = {}
+    words: dict[str, str] = {}
     for shown, real in zip(shown_lines, real_lines, strict=True):
         if shown != real and len(masked := _WORD.findall(shown)) == len(_WORD.findall(real)):
             pairs = zip(masked, _WORD.findall(real), strict=True)

@@ -82,7 +82,7 @@ def add(submission: Submission) -> ResponseReturnValue:
     with reading() as session:
         before = files_of(session, _start(session, submission) or submission)
         untouched, changed = edited_content(before, mask_for_staff(session, submission), edited)
-        uploads = list((untouched | changed.files(session)).items())
+        uploads = [*untouched.items(), *changed.files(session).items()]
         assignment = session.get_one(Assignment, submission.assignment_id)
     try:
         packed = blobs.pack_files(read_upload(uploads, current_folder(assignment)))
@@ -155,7 +155,7 @@ def _page(submission: Submission, mend: Mend, form: UseForm | None) -> ResponseR
             "sheet": session.get(Sheet, submission.id),
             "is_outdated": not is_queued and bool(unmatched(session, mend)),
         }
-    original = submission.current_result and submission.current_result.score
+    original = submission.current_result.score if submission.current_result else None
     reason = mask.text(mend.reason, prose=True) if mask else mend.reason
     deduction = f"{mend.deduction:g}" if mend.reason else ""
     form = form or UseForm(deduction=deduction, reason=reason)

@@ -32,7 +32,7 @@ class BehalfForm(Form):
     )
     as_of = CourseTime(
         "Count it as submitted at",
-        description="It gets the bonus or late penalty of this time. If empty, it is the present time.",
+        description="It gets the bonus or late penalty of this time. If empty, it is now.",
     )
 
 
