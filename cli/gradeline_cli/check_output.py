@@ -44,7 +44,10 @@ def run(path: Path, as_json: bool, runs: int | None, network_hosts: tuple[str, .
 def _described(check: NamedCheck) -> str:
     items = [
         *check.details,
-        *(f"{it.file}, line {it.line}: {it.change}" for it in check.mutants),
+        *(
+            f"{it.file}:{it.line}:{f'{it.column}:' if it.column else ''} {it.change}"
+            for it in check.mutants
+        ),
         *(f"Not checked: {it}" for it in check.unchecked),
     ]
     body = [textwrap.fill(check.message, 87), *(f"- {it}" for it in items)]

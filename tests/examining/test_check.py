@@ -118,3 +118,14 @@ def test_what_an_assertion_expects_is_told_from_its_input(source, expected):
 def test_a_hint_fails_only_for_a_secret_that_it_can_hardly_have_by_chance(hint, value, status):
     found = dict(given_away(hint, [value], "Readings end with 999."))
     assert found.get(value) == status
+
+
+def test_c_tests_that_share_a_file_in_their_order_fail(rehearser):
+    tests = """
+        #include <gtest/gtest.h>
+        extern "C" int one(void);
+        TEST(Files, Writes) { fclose(fopen("made", "w")); EXPECT_EQ(one(), 1); }
+        TEST(Files, Reads) { EXPECT_TRUE(fopen("made", "r")); }"""
+    files = {"solution/one.c": "int one(void) { return 1; }", "reference/one_test.cpp": tests}
+    checks = checked(rehearser, assignment_of(["c.compile", "c.reference-tests"], files), "order")
+    assert [it.status for it in checks.values()] == ["passed", "unchecked", "passed", "failed"]

@@ -128,7 +128,7 @@ def test_the_audit_finds_a_gap_and_one_click_closes_it(world):
     instructor, url = world.browser("instructor"), f"{world.assignment_url}/class-audit"
     page = instructor.read(url)
     assert "3 passed every reference test. Of 4 tests by students, 2 differed, and 1 of" in page
-    assert "fails 2 submissions Failed by The student ; The classmate . Written by Ada" in page
+    assert "catches 2 submissions Failed by The student ; The classmate . Written by Ada" in page
     assert "test_wrong" not in page
     assert scores(world) == [100, 100, 100, 50]
 

@@ -73,7 +73,10 @@ def with_test(assignment: Assignment, candidate: Candidate, hint: str) -> Files:
     keys = parse_toml(assignment.files[SETTINGS], SETTINGS)
     steps = list(enumerate(keys.pop("steps")))
     table = next(table for at, table in steps if assignment.steps[at] is step)
-    table["hints"] = {**table.get("hints", {}), f"{PurePosixPath(candidate.path).stem}*": hint}
+    pattern = f"{PurePosixPath(candidate.path).stem}*"
+    table["hints"] = {**table.get("hints", {}), pattern: hint}
+    if "weight" in candidate.source.lower():  # Its author has no say in that.
+        table["weights"] = {**table.get("weights", {}), pattern: 1}
     settings = rewrite(decode(assignment.files[SETTINGS]), keys, steps)
     changes = {SETTINGS: settings, candidate.path: candidate.source}
     return {**assignment.files, **{path: text.encode() for path, text in changes.items()}}

@@ -119,4 +119,8 @@ def _edits(case: Case, model: Files) -> Iterator[tuple[Survivor, str]]:
             edited = text[: old.start()] + SWAPS[old[0]] + text[old.end() :]
             if words != [word for kind, word, _ in tokeniser.tokenise(edited) if kind == "word"]:
                 change = f"`{old[0]}` changed to `{SWAPS[old[0]]}`"
-                yield Survivor(file=path, line=line_at(text, old.start()), change=change), edited
+                line, column = (
+                    line_at(text, old.start()),
+                    old.start() - text.rfind("\n", 0, old.start()),
+                )
+                yield Survivor(file=path, line=line, column=column, change=change), edited

@@ -12,6 +12,7 @@ MOST_MUTANTS = 400
 class Survivor(Frozen):
     file: str
     line: int
+    column: int | None = None
     change: str
 
 
@@ -27,7 +28,12 @@ def survival(lab: Lab, folders: Iterable[str]) -> Survival:
     places: dict[int, Survivor] = {}
     for index, it in enumerate(subject.mutants):
         if origin := variant.origin(it.file, it.line) if variant else it:
-            places[index] = Survivor(file=origin.file, line=origin.line, change=it.change)
+            places[index] = Survivor(
+                file=origin.file,
+                line=origin.line,
+                column=None if variant else it.column,
+                change=it.change,
+            )
     left = spread(list(places), MOST_MUTANTS)
     tried = len(left)
     for folder in folders:

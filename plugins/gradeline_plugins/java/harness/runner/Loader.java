@@ -49,6 +49,9 @@ final class Loader extends URLClassLoader {
             if (name.equals(Gate.class.getName())) {
                 return Gate.class;
             }
+            if (name.equals(Order.class.getName())) {
+                return Order.class;
+            }
             if (!classes.containsKey(name) || isFramework(name) && isGraders(name)) {
                 return getParent().loadClass(name);
             }
