@@ -29,5 +29,6 @@ def test_no_link_is_broken():
     assert broken == []
 
 
-def test_the_readme_lists_every_page():
-    assert set(PAGES) - {target for target, _ in links(ROOT / "README.md")} == set()
+def test_the_readme_or_a_readers_guide_lists_every_page():
+    guides = [ROOT / "README.md", *ROOT.glob("docs/*/README.md"), ROOT / "docs/ta/grading.md"]
+    assert set(PAGES) - {target for guide in guides for target, _ in links(guide)} == set()
