@@ -23,7 +23,7 @@ from .reckoning import Attempts
 
 MAX_KEPT = 60_000
 """Attempts, in each process. They take about 1 kB each."""
-NONE = Attempts()
+NOTHING = None, Attempts()
 
 _OWN = aliased(Submission)
 
@@ -77,14 +77,22 @@ class _Shelf:
     """Threads share it without a lock, as a race can only lose what is kept."""
 
     def __init__(self) -> None:
-        self.by_stamp: dict[str | None, Attempts] = {None: NONE}
+        self._by_team: dict[int, tuple[str | None, Attempts]] = {}
         self._size = 0
 
-    def keep(self, stamp: str, attempts: Attempts) -> None:
+    def matching(self, stamps: Mapping[int, str | None]) -> dict[int, Attempts]:
+        kept = self._by_team
+        return {
+            id: known[1]
+            for id, stamp in stamps.items()
+            if (known := kept.get(id, NOTHING))[0] == stamp
+        }
+
+    def keep(self, team_id: int, stamp: str, attempts: Attempts) -> None:
         if self._size > MAX_KEPT:
-            self.by_stamp, self._size = {None: NONE}, 0
-        self.by_stamp[stamp] = attempts
-        self._size += len(attempts)
+            self._by_team, self._size = {}, 0
+        self._size += len(attempts) - len(self._by_team.get(team_id, NOTHING)[1])
+        self._by_team[team_id] = stamp, attempts
 
 
 _shelves: WeakKeyDictionary[Pool, _Shelf] = WeakKeyDictionary()
@@ -94,8 +102,7 @@ def attempts_of(session: Session, stamps: Mapping[int, str | None]) -> dict[int,
     """Both are by team."""
     connection = session.connection()
     shelf = _shelves.setdefault(connection.engine.pool, _Shelf())
-    kept = shelf.by_stamp
-    found = {id: known for id, stamp in stamps.items() if (known := kept.get(stamp)) is not None}
+    found = shelf.matching(stamps)
     unknown = stamps.keys() - found.keys()
     rows = defaultdict(list)
     for row in connection.execute(_ATTEMPTS.where(among(Submission.team_id, unknown))).all():
@@ -106,5 +113,5 @@ def attempts_of(session: Session, stamps: Mapping[int, str | None]) -> dict[int,
         own, stamp = rows[id], stamps[id] or ""
         found[id] = Attempts([Attempt(*row[2:]) for row in own])
         if is_committed and {row[1] for row in own} == set(stamp.split(",")):
-            shelf.keep(stamp, found[id])
+            shelf.keep(id, stamp, found[id])
     return found

@@ -4,6 +4,7 @@ from flask import abort, make_response, render_template, request
 from werkzeug import Response
 
 from ..assignments.models import Assignment
+from ..assignments.visited import visited_assignment
 from ..submissions.models import Submission
 from ..web.access import Visit
 from ..web.site import reading, site
@@ -43,7 +44,7 @@ def assignment_of(visit: Visit) -> Assignment | None:
             if submission_id := getattr(thing, "submission_id", None):
                 thing = session.get_one(Submission, submission_id)
             if assignment_id := getattr(thing, "assignment_id", None):
-                return session.get_one(Assignment, assignment_id)
+                return visited_assignment(session, assignment_id)
     return None
 
 

@@ -11,6 +11,7 @@ from sqlalchemy import select
 from ..accounts.models import User
 from ..api.routes import ApiRoutes, Created, Given, Listing
 from ..assignments.models import Assignment
+from ..assignments.visited import visited_assignment
 from ..marking.blind import alias
 from ..web.access import INSTRUCTORS, MEMBERS, visit
 from ..web.paging import page_of
@@ -22,7 +23,7 @@ from .behalf_views import hand_in_for
 from .intake import hand_in
 from .models import Submission
 from .reading import AUTHORS_AND_STAFF, is_blinded, report_of, scores_of, within_reach
-from .services import progress
+from .services import progress, waiting
 
 routes = ApiRoutes()
 
@@ -130,8 +131,9 @@ def list_submissions(assignment: Assignment, query: Whose) -> Listing[ListedSubm
 def get_submission(submission: Submission) -> SubmissionReply:
     """The result, as far as the caller may see it; before that, its place in the queue."""
     with reading() as session:
-        submission = session.get_one(Submission, submission.id)
-        reached = progress(session, submission)
+        if not (reached := waiting(session, submission)):
+            submission = session.get_one(Submission, submission.id)
+            reached = progress(session, submission)
         known = Identified(
             id=submission.id,
             submission=str(submission.id),
@@ -139,8 +141,8 @@ def get_submission(submission: Submission) -> SubmissionReply:
             no_credit=submission.no_credit,
             by_staff=submission.entered_by_id is not None,
         )
-        if report := report_of(session, submission):
+        if submission.current_result and (report := report_of(session, submission)):
             return SubmissionReply(Finished(**dict(known), **dict(report)))
-        version = session.get_one(Assignment, submission.assignment_id).current_version
-    waiting = {"status": reached.status, "place": reached.place, "max_score": version.max_score}
-    return SubmissionReply(Waiting.model_validate(dict(known) | waiting))
+        version = visited_assignment(session, submission.assignment_id).current_version
+    facts = {"status": reached.status, "place": reached.place, "max_score": version.max_score}
+    return SubmissionReply(Waiting.model_validate(dict(known) | facts))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 from gradeline_sdk import Files, Result
-from sqlalchemy import func, select
+from sqlalchemy import bindparam, func, select
 from sqlalchemy.orm import Session
 
 from .. import blobs
@@ -19,6 +19,14 @@ from .models import StoredResult, Submission, Team, TeamMember
 GRADE = "grade"
 """The kind of job whose subject is a submission."""
 DOUBLE_CLICK = timedelta(seconds=5)
+
+# Built once, as every poll of a status page runs them.
+_TEAM = select(TeamMember.team_id).filter_by(
+    assignment_id=bindparam("assignment_id"), user_id=bindparam("user_id")
+)
+_FIRST_JOB = (
+    select(Job).filter_by(kind=GRADE, subject_id=bindparam("id")).order_by(*queue.ORDER).limit(1)
+)
 
 
 @dataclass(frozen=True)
@@ -116,22 +124,27 @@ def add_submission(
 
 def team_of(session: Session, assignment_id: int, user_id: int) -> int | None:
     """The id of the user's team, which exists from their first submission on."""
-    query = select(TeamMember.team_id).filter_by(assignment_id=assignment_id, user_id=user_id)
-    return session.scalar(query)
+    return session.scalar(_TEAM, {"assignment_id": assignment_id, "user_id": user_id})
 
 
 def progress(session: Session, submission: Submission) -> Progress:
     """Whenever this gives a result's status, `submission.current_result` is that result."""
     if submission.current_result is None:
-        jobs = select(Job).filter_by(kind=GRADE, subject_id=submission.id)
-        if job := session.scalar(jobs.order_by(*queue.ORDER).limit(1)):
-            return (
-                Progress("running") if job.token else Progress("queued", queue.place(session, job))
-            )
+        if reached := waiting(session, submission):
+            return reached
         # Its job ended after the submission was read.
         session.refresh(submission)
     assert submission.current_result is not None
     return Progress(submission.current_result.status)
+
+
+def waiting(session: Session, submission: Submission) -> Progress | None:
+    """None unless its first grading is still to end. Most polls need nothing more."""
+    if submission.current_result_id is None and (
+        job := session.scalar(_FIRST_JOB, {"id": submission.id})
+    ):
+        return Progress("running") if job.token else Progress("queued", queue.place(session, job))
+    return None
 
 
 def load_result(session: Session, stored: StoredResult) -> Result:

@@ -12,6 +12,7 @@ from .. import blobs
 from ..accounts.models import User
 from ..assignments.models import Assignment
 from ..assignments.views import assignment_page
+from ..assignments.visited import visited_assignment
 from ..deadlines.counting import counted
 from ..deadlines.visibility import is_hidden
 from ..grades.grades import grades_from
@@ -35,15 +36,15 @@ from .reading import (
     report_of,
     scores_of,
 )
-from .services import progress
+from .services import progress, waiting
 
 routes = Routes(
     submission=Thing(
         Submission,
-        lambda session, submission: session.get_one(Assignment, submission.assignment_id).course,
+        lambda session, submission: visited_assignment(session, submission.assignment_id).course,
         lambda submission: select(TeamMember.user_id).filter_by(team_id=submission.team_id),
         lambda session, submission, visit: is_hidden(
-            session, session.get_one(Assignment, submission.assignment_id), visit
+            session, visited_assignment(session, submission.assignment_id), visit
         ),
     )
 )
@@ -97,7 +98,7 @@ def own_history(assignment: Assignment) -> ResponseReturnValue:
 @routes.get("/submissions/<id:submission>", AUTHORS_AND_STAFF)
 def show(submission: Submission) -> ResponseReturnValue:
     with reading() as session:
-        assignment = session.get_one(Assignment, submission.assignment_id)
+        assignment = visited_assignment(session, submission.assignment_id)
         submitter = session.get_one(User, submission.submitter_id)
     return render_template(
         "submissions/show.html", assignment=assignment, submitter=submitter, **_state(submission)
@@ -108,7 +109,7 @@ def show(submission: Submission) -> ResponseReturnValue:
 def state(submission: Submission) -> ResponseReturnValue:
     """The part of the page that changes, for its script to poll."""
     with reading() as session:
-        assignment = session.get_one(Assignment, submission.assignment_id)
+        assignment = visited_assignment(session, submission.assignment_id)
     return render_template("submissions/polled.html", assignment=assignment, **_state(submission))
 
 
@@ -133,12 +134,15 @@ def attachment(submission: Submission, number: int) -> ResponseReturnValue:
 
 def _state(submission: Submission) -> dict[str, Any]:
     with reading() as session:
-        # The job first: one that has ended by now has left its result for the read that follows.
-        pending = has_job(session, submission)
-        submission = session.get_one(Submission, submission.id)
-        reached = progress(session, submission)
-        report = report_of(session, submission)
-        failure = failed_regrade_of(session, submission)
+        if reached := waiting(session, submission):
+            pending, report, failure = True, None, None
+        else:
+            # The job first: one that has ended by now has left its result for the next read.
+            pending = has_job(session, submission)
+            submission = session.get_one(Submission, submission.id)
+            reached = progress(session, submission)
+            report = report_of(session, submission)
+            failure = failed_regrade_of(session, submission)
     html = report and to_html(
         report,
         attachment_url=lambda each: url_for(
