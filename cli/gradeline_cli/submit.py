@@ -43,5 +43,5 @@ def command(
     upload = steps.pack(work, assignment)
     steps.agree(server.get(f"/api/assignments/{assignment_id}/cost"), yes=yes, no_credit=no_credit)
     submission_id = steps.send(server, assignment_id, upload, no_credit=no_credit)
-    if wait and not steps.show_report(server, submission_id, as_json=as_json):
+    if wait and not steps.show_report(server, assignment, submission_id, as_json=as_json):
         raise SystemExit(1)

@@ -78,7 +78,9 @@ def send(server: Server, assignment_id: int, upload: tuple[str, bytes], *, no_cr
     return submission_id
 
 
-def show_report(server: Server, submission_id: int, *, as_json: bool) -> bool:
+def show_report(
+    server: Server, assignment: dict[str, Any], submission_id: int, *, as_json: bool
+) -> bool:
     """Waits for it. Whether the submission was graded."""
     path = f"/api/submissions/{submission_id}"
     try:
@@ -90,6 +92,7 @@ def show_report(server: Server, submission_id: int, *, as_json: bool) -> bool:
         click.echo(json.dumps(reply))
     else:
         _print(reply | server.get(f"{path}/sources"))
+        _print_adjustments(server, assignment["course_id"], submission_id)
     return bool(reply["status"] == "graded")
 
 
@@ -125,6 +128,16 @@ def _print(reply: dict[str, Any]) -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
     Console().print(to_terminal(report, ""), crop=False)
+
+
+def _print_adjustments(server: Server, course_id: int, submission_id: int) -> None:
+    """The report has the automatic score alone, without a bonus or a penalty."""
+    for row in server.get(f"/api/courses/{course_id}/grades")["items"]:
+        for grade in row["grades"]:
+            if grade["submission_id"] == submission_id and len(grade["lines"]) > 1:
+                click.echo(f"\nYour grade: {grade['score']:g} / {grade['max_score']:g}")
+                for line in grade["lines"]:
+                    click.echo(printable(f"  {line['points']:+8g}  {line['label']}"))
 
 
 def _zipped(files: dict[str, bytes]) -> tuple[str, bytes]:

@@ -34,6 +34,7 @@ cli.sys = types.SimpleNamespace(platform="win32")
 cli.main.get_help(cli.click.Context(cli.main))
 cli.main()
 """
+BONUS = {"amount": 5, "cap": 5}
 
 
 @pytest.fixture
@@ -56,7 +57,7 @@ def test_a_folder_is_sent_and_its_report_printed_without_linux(world, folder, to
     assert (
         world.program("instructor").put(f"/api{world.assignment_url}/files", data=form).json["id"]
     )
-    configure(world, policy={"attempts": 3})
+    configure(world, due_at="2099-01-01T00:00Z", policy={"attempts": 3, "early_bonus": BONUS})
     with served(world.app) as url:
         argv = [sys.executable, "-c", AS_ON_WINDOWS, "submit", url + world.assignment_url, "--yes"]
         pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}
@@ -66,7 +67,13 @@ def test_a_folder_is_sent_and_its_report_printed_without_linux(world, folder, to
             world.grade_next(result(80))
             printed = run.communicate(timeout=60)[0]
     assert run.returncode == 0, printed
-    for shown in ("src/Meter.java", "attempt", "Score: 80 / 100", "time stops at zero"):
+    for shown in (
+        "src/Meter.java",
+        "attempt",
+        "Score: 80 / 100",
+        "grade: 85 / 100",
+        "time stops at zero",
+    ):
         assert shown in printed
     assert token not in printed and ".class" not in printed
     [sent] = submissions_of(world, "student")
