@@ -1,11 +1,15 @@
 """The warm runner of programs: each run is a fork of an interpreter that has already started."""
 
+import atexit
 import gc
 import importlib
+import io
 import os
 import select
 import shutil
 import signal
+import sys
+from contextlib import suppress
 from pathlib import Path
 
 from .launcher import FOLDER, launch
@@ -18,8 +22,33 @@ CHUNK_BYTES = 1 << 16
 def main() -> None:
     for name in COMMON_MODULES:
         importlib.import_module(name)
-    # The child leaves as any program does, so that its files are flushed and its threads end.
-    launch(_serve())
+    words, loaded = _serve(), set(sys.modules)
+    try:
+        launch(words)
+    except SystemExit as ending:
+        if not isinstance(ending.code, int | None) or ending.code:
+            raise
+    _leave(loaded)
+
+
+def _leave(loaded: set[str]) -> None:
+    """Ends a sound run as Python would, but spares what was loaded before the fork.
+
+    Taking that apart would copy every page of it, which costs more than most runs do. With
+    threads, native code or open files about, it returns and leaves the ending to Python.
+    """
+    if "threading" in sys.modules or "ctypes" in sys.modules:
+        return
+    atexit._run_exitfuncs()
+    if any(isinstance(each, io.IOBase) for each in gc.get_objects()):
+        return
+    for name in ("__main__", *(sys.modules.keys() - loaded)):
+        sys.modules.pop(name, None)
+    gc.collect()
+    with suppress(Exception):
+        sys.stdout.flush()
+        sys.stderr.flush()
+        os._exit(0)
 
 
 def _serve() -> list[str]:
