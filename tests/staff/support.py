@@ -5,12 +5,13 @@ from datetime import timedelta
 from threading import Event
 from types import SimpleNamespace
 
+from gradeline_server.checks.services import CHECK
 from gradeline_server.database import utc_now
 from gradeline_server.grades.grades import grades_of
 from gradeline_server.jobs import leases
 from gradeline_server.jobs.grading import Grading
 from gradeline_server.jobs.kinds import feature_handlers
-from sqlalchemy import true
+from gradeline_server.jobs.models import Job
 
 from tests.marking.support import styled
 
@@ -28,7 +29,7 @@ def work_off(world, grade=scored):
     handlers = {"grade": Grading(database, grader), **feature_handlers(database, grader)}
     while True:
         with database.write() as session:
-            job = leases.claim(session, "test", timedelta(minutes=1), true())
+            job = leases.claim(session, "test", timedelta(minutes=1), Job.kind != CHECK)
         if job is None:
             return
         save = handlers[job.kind].run(job, Event())

@@ -9,6 +9,7 @@ from pydantic import BaseModel, Field
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
+from ..checks.services import CHECK
 from ..database import Database, utc_now
 from ..jobs.models import Job, Priority
 from ..operations.models import SiteFlag
@@ -62,10 +63,12 @@ class Pacer:
         session.merge(SiteFlag(name=FLAG, text=self.progress.model_dump_json()))
 
     def _wait_for_quiet(self) -> None:
-        """Until the queue is empty, and nobody has waited for a job for a while."""
+        """Until only checks are left in the queue, and nobody has waited for a job for a while."""
         while True:
             with self._database.read() as session:
-                most_urgent = session.scalar(select(func.min(Job.priority)))
+                most_urgent = session.scalar(
+                    select(func.min(Job.priority)).where(Job.kind != CHECK)
+                )
             if most_urgent is None and time.monotonic() >= self._resume_at:
                 return
             if most_urgent is not None and most_urgent < Priority.BULK:
