@@ -131,8 +131,8 @@ def serving(command: str, folder: Path, *options: str) -> Iterator[tuple[str, in
                 raise click.ClickException("No server.")
             yield address[0], process.pid
         except click.ClickException as error:
-            error.message += f"\nThe server's log ends:\n{Path(log.name).read_text()[-3000:]}"
-            raise
+            ending = Path(log.name).read_text()[-3000:]
+            raise click.ClickException(f"{error}\nThe server's log ends:\n{ending}") from None
         finally:
             process.terminate()
 

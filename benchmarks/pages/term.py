@@ -26,6 +26,9 @@ def generate(world: Any, students: int, submissions: int, assignments: int) -> d
     arguments: dict[str, Any] = {}
     for feature in walk.FEATURES:
         arguments |= getattr(feature, "arguments", lambda world: {})(world)
+    for feature in walk.FEATURES:
+        if about := getattr(feature, "about", None):
+            arguments |= about(world, arguments["submission"])
     with database.read() as session:
         version = session.get_one(Assignment, world.assignment.id).current_version
         files = blobs.get_files(session, version.files_digest)

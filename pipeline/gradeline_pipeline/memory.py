@@ -2,6 +2,7 @@
 
 import hashlib
 import sqlite3
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import cache, cached_property
 from threading import Lock
@@ -25,7 +26,8 @@ class Memory:
 
     def __init__(self) -> None:
         self._lock = Lock()
-        # Steps run in new threads, and each thread would have to connect to the disk's cache.
+        # Steps run in new threads, and each would leave a connection to the disk's cache behind.
+        self._clerk = ThreadPoolExecutor(1, "cache")
         self._recent: dict[str, str] = {}
         self._recent_characters = 0
 
@@ -42,13 +44,14 @@ class Memory:
     def read(self, *key: str) -> str | None:
         """Like `write`, it goes straight to the disk: for what is seldom wanted twice."""
         with suppress(*self._faults):
-            if isinstance(stored := self._disk.get(_name(key)), bytes):
+            stored = self._clerk.submit(lambda: self._disk.get(_name(key))).result()
+            if isinstance(stored, bytes):
                 return stored.decode()
         return None
 
     def write(self, *key: str, value: str) -> None:
         with suppress(*self._faults):
-            self._disk.set(_name(key), value.encode())
+            self._clerk.submit(lambda: self._disk.set(_name(key), value.encode())).result()
 
     def _keep(self, name: str, value: str) -> None:
         with self._lock:

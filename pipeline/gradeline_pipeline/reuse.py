@@ -21,8 +21,7 @@ from .policy import Policy
 class Question(NamedTuple):
     about: Literal["step", "files", "model", "publishers", "cached", "luck"]
     """A step that met with bad `luck`, such as a timeout, is always run again."""
-    index: int = 0
-    """Of a step."""
+    step_index: int = 0
     name: str = ""
 
 

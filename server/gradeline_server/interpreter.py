@@ -1,8 +1,8 @@
-"""Sets Python up for a process that serves pages or runs jobs."""
+"""Sets Python up for a process that serves pages."""
 
 import gc
 
-OBJECTS_PER_COLLECTION = 50_000
+OBJECTS_PER_COLLECTION = 20_000
 """A class's list makes tens of thousands that live until it is sent. Scanning them is wasted."""
 
 

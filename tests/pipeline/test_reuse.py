@@ -1,7 +1,9 @@
 """A regrade keeps the steps that a change can't affect, and never misses a change."""
 
+import gc
 import uuid
 
+import psutil
 import pytest
 from gradeline_pipeline import Grader, Policy
 from gradeline_sdk import Frozen, Options, Outcome, Result, Step, TestResult
@@ -146,3 +148,16 @@ def test_all_runs_afresh_if_a_kept_step_goes_otherwise_when_it_is_needed(grader)
     regraded = course.grade(course.version({"reference/a": "mended"}), earlier)
     assert set(course.ran) == EVERY
     assert regraded.steps[0].fraction == 0
+
+
+def test_gradings_in_new_threads_leave_no_file_open(grader):
+    course = Course(grader)
+    course.grade(course.version())
+    gc.disable()
+    try:
+        before = psutil.Process().num_fds()
+        for number in range(5):
+            course.grade(course.version({"statement.md": str(number)}))
+        assert psutil.Process().num_fds() <= before
+    finally:
+        gc.enable()

@@ -6,11 +6,11 @@ result never changes, so its id stands for it.
 """
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import Any
 from weakref import WeakKeyDictionary
 
-from sqlalchemy import ColumnElement, Pool, func, select
+from sqlalchemy import ColumnElement, Pool, Select, func, select
 from sqlalchemy.ext.compiler import compiles
 from sqlalchemy.orm import Session, aliased
 from sqlalchemy.sql.compiler import SQLCompiler
@@ -55,7 +55,6 @@ STAMP = (
 _ATTEMPTS = (
     select(
         Submission.team_id,
-        _stamp(Submission),
         Submission.id,
         Submission.number,
         Submission.submitted_at,
@@ -71,6 +70,7 @@ _ATTEMPTS = (
     .outerjoin(StoredResult, StoredResult.id == Submission.current_result_id)
     .order_by(Submission.team_id, Submission.number)
 )
+_STAMPED_ATTEMPTS = _ATTEMPTS.add_columns(_stamp(Submission))
 
 
 class _Shelf:
@@ -104,14 +104,27 @@ def attempts_of(session: Session, stamps: Mapping[int, str | None]) -> dict[int,
     shelf = _shelves.setdefault(connection.engine.pool, _Shelf())
     found = shelf.matching(stamps)
     unknown = stamps.keys() - found.keys()
-    rows = defaultdict(list)
-    for row in connection.execute(_ATTEMPTS.where(among(Submission.team_id, unknown))).all():
-        rows[row[0]].append(row)
+    rows = _by_team(session, _STAMPED_ATTEMPTS, unknown)
     # A write may yet be undone, and the ids of its results given to others.
     is_committed = connection.get_execution_options().get("isolation_level") == "AUTOCOMMIT"
     for id in unknown:
         own, stamp = rows[id], stamps[id] or ""
-        found[id] = Attempts([Attempt(*row[2:]) for row in own])
-        if is_committed and {row[1] for row in own} == set(stamp.split(",")):
+        found[id] = Attempts([Attempt(*row[1:-1]) for row in own])
+        if is_committed and {row[-1] for row in own} == set(stamp.split(",")):
             shelf.keep(id, stamp, found[id])
     return found
+
+
+def attempts_once(session: Session, team_ids: Collection[int]) -> dict[int, Attempts]:
+    """By team, for more than could be kept."""
+    rows = _by_team(session, _ATTEMPTS, team_ids)
+    return {id: Attempts([Attempt(*row[1:]) for row in rows[id]]) for id in team_ids}
+
+
+def _by_team(
+    session: Session, query: Select[*tuple[Any, ...]], team_ids: Collection[int]
+) -> dict[int, list[Any]]:
+    rows = defaultdict(list)
+    for row in session.connection().execute(query.where(among(Submission.team_id, team_ids))).all():
+        rows[row[0]].append(row)
+    return rows

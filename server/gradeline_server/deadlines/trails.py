@@ -11,14 +11,18 @@ from ..id_sets import among
 from ..marking import models as marking
 from ..mends.effects import Effect, effects_of
 from ..submissions.models import TeamMember
-from .attempts import STAMP, attempts_of
+from .attempts import STAMP, attempts_of, attempts_once
 from .choosing import Attempt
 from .reckoning import Attempts
 
 Substitutes = Mapping[int, tuple[int, float | None, float, bool]]
 """By submission id: another result's id, score, maximum, and whether it is provisional."""
 
-_MEMBERS = select(TeamMember.team_id, TeamMember.assignment_id, TeamMember.user_id, STAMP)
+_MEMBERS = select(TeamMember.team_id, TeamMember.assignment_id, TeamMember.user_id)
+_STAMPED_MEMBERS = _MEMBERS.add_columns(STAMP)
+
+EXPORT_USERS = 100
+"""This many in several assignments are an export, which would push out all that is kept."""
 
 
 @dataclass(slots=True)
@@ -45,7 +49,8 @@ def trails_of(
     """
     own = TeamMember.assignment_id.in_(assignment_ids), among(TeamMember.user_id, user_ids)
     teams = TeamMember.team_id.in_(select(TeamMember.team_id).where(*own).correlate(None))
-    return trails_where(session, assignment_ids, teams, scores=scores, staff=staff)
+    keep = len(assignment_ids) == 1 or len(user_ids) < EXPORT_USERS
+    return trails_where(session, assignment_ids, teams, scores=scores, staff=staff, keep=keep)
 
 
 def trails_where(
@@ -55,18 +60,20 @@ def trails_where(
     *,
     scores: Substitutes | None = None,
     staff: bool = False,
+    keep: bool = True,
 ) -> list[Trail]:
     """`teams` is a condition on `TeamMember.team_id`, which picks some of those assignments'."""
     session.flush()
-    rows = session.connection().execute(_MEMBERS.where(teams)).all()
-    attempts = attempts_of(session, {row[0]: row[3] for row in rows})
+    rows = session.connection().execute((_STAMPED_MEMBERS if keep else _MEMBERS).where(teams)).all()
+    by_team = {row[0]: row[-1] for row in rows}
+    attempts = attempts_of(session, by_team) if keep else attempts_once(session, by_team.keys())
     marked: ColumnElement[bool] = marking.Sheet.assignment_id.in_(assignment_ids)
     if not staff:
         marked &= marking.Sheet.released_at.is_not(None)
     scores = scores or {}
     mends = effects_of(session, marked, {id: it[0] for id, it in scores.items()})
     trails: dict[int, Trail] = {}
-    for team_id, assignment_id, user_id, _ in rows:
+    for team_id, assignment_id, user_id, *_ in rows:
         if team_id not in trails:
             trails[team_id] = Trail(team_id, assignment_id, [], attempts[team_id])
         trails[team_id].user_ids.append(user_id)

@@ -27,7 +27,7 @@ from .book import Book, Row
 from .grade import Status, rounded
 from .students import blind_ids, searched, students_of
 
-STUDENTS_AT_A_TIME = 250
+STUDENTS_AT_A_TIME = 100
 
 
 def gradebook_rows(session: Session, course: Course, book: Book) -> list[spreadsheets.Row]:

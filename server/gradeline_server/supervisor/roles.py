@@ -1,5 +1,6 @@
 """What runs in each child: the web server, a worker or the terminals."""
 
+import gc
 import logging
 import os
 import signal
@@ -84,7 +85,7 @@ def run_worker(settings: Settings, name: str) -> None:
     from ..submissions.services import GRADE
 
     database = Database(settings)
-    settle()
+    gc.freeze()
     # The demo's log is quiet, but its user is waiting for these tools.
     progress = partial(print, file=sys.stderr) if settings.demo else log.info
     with Grader(progress=progress, policy=lambda: current_policy(database)) as grader:
