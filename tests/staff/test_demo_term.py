@@ -3,6 +3,7 @@
 import re
 from html import unescape
 
+from gradeline_server.checks.services import CHECK
 from gradeline_server.demo.pacing import Pacer, progress_of
 from gradeline_server.demo.services import set_up
 from gradeline_server.demo.term import Term, add_term
@@ -19,7 +20,7 @@ def test_every_stop_of_the_tour_has_something_to_show(make_app, grader):
     set_up(site.database)
     for step in Term(site.database, Pacer(site.database, 0)).steps()[:3]:
         step()  # As in a demo that was stopped early.
-    with working(site.database, site.settings, grader):
+    with working(site.database, site.settings, grader, without=[CHECK]):
         add_term(site.database, quiet_seconds=0)
     with site.database.read() as session:
         assert progress_of(session).is_finished
@@ -38,6 +39,9 @@ def test_every_stop_of_the_tour_has_something_to_show(make_app, grader):
         "The released lab": "Released",
         "Regrade requests": "Farid Haddad",
         "The lab's dashboard": "Chloé Marchand",
+        "The lab's check": "Checking version 1",
+        "The class audits the lab": "catches 1 submission Failed by Dev Raman",
+        "Replay a result": "Download replay-",
         "Similarity": "Hana Sato",
         "A regrade's preview": "Dev Raman",
         "The gradebook": "Excused",

@@ -10,8 +10,9 @@ from gradeline_server.submissions.services import GRADE
 
 
 @contextmanager
-def working(database, settings, grader, name="worker"):
+def working(database, settings, grader, name="worker", without=()):
     handlers = {GRADE: Grading(database, grader), **feature_handlers(database, grader)}
+    handlers = {kind: handler for kind, handler in handlers.items() if kind not in without}
     worker = Worker(database, settings, name, handlers)
     thread = threading.Thread(target=worker.run, daemon=True)
     thread.start()

@@ -43,11 +43,24 @@ items = [
 ]
 """
 
+LONG_DAY = b"""\
+    @Test
+    void aLongDayStillCounts() {
+        streak.practice(700);
+        assertEquals(0, streak.minutesLeft());
+    }
+
+"""
 SLIPS = {
     "no cap": (b" && freezes < MAX_FREEZES", b""),
     "overshoots": (b"Math.max(0, minutesLeft - minutes)", b"minutesLeft - minutes"),
     "takes a goal of 0": (b"goalMinutes < 1", b"goalMinutes < 0"),
     "no semicolon": (b"freezes--;", b"freezes--"),
+    "refuses long days": (b"minutes < 0", b"minutes < 0 || minutes > 600"),
+    "tests a long day": (
+        b"    @Test\n    void startsWithNothing",
+        LONG_DAY + b"    @Test\n    void startsWithNothing",
+    ),
 }
 
 
@@ -59,7 +72,7 @@ class Upload(NamedTuple):
 
 
 LAB_UPLOADS = [
-    Upload("ada", 96, "perfect"),
+    Upload("ada", 96, "perfect", "tests a long day"),
     Upload("student", 75, "poorly-tested"),
     Upload("chloe", 52, "buggy"),
     Upload("grace", 49, "poorly-tested", "overshoots"),
@@ -71,7 +84,7 @@ LAB_UPLOADS = [
     Upload("chloe", 2, "buggy"),
     Upload("hana", 1, "poorly-tested"),
     Upload("ben", 0.1, "perfect", "no semicolon"),
-    Upload("dev", -20, "perfect"),
+    Upload("dev", -20, "perfect", "refuses long days"),
     Upload("elena", -40, "perfect", "no cap"),
 ]
 PROJECT_UPLOADS = [
@@ -105,7 +118,7 @@ def example(name: str) -> Example:
 def files_of(name: str, upload: Upload) -> Files:
     files = dict(example(name).samples[upload.sample].files)
     if upload.slip:
-        files["Streak.java"] = files["Streak.java"].replace(*SLIPS[upload.slip])
+        return {path: content.replace(*SLIPS[upload.slip]) for path, content in files.items()}
     return files
 
 

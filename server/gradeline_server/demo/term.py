@@ -13,6 +13,7 @@ from ..accounts.services import add_user, require_user
 from ..assignments.folders import stored_folder
 from ..assignments.models import Assignment
 from ..assignments.services import add_assignment, add_version
+from ..class_audit import services as class_audit
 from ..courses import sections
 from ..courses.models import Course, Role
 from ..courses.services import add_member
@@ -75,6 +76,7 @@ class Term:
             *(partial(self._upload, PROJECT, each) for each in classroom.PROJECT_UPLOADS),
             partial(self._by_staff, PROJECT, staff_work.begin_the_project),
             self._weigh,
+            self._audit_the_lab,
         ]
 
     def _due_at(self, name: str) -> datetime:
@@ -171,6 +173,7 @@ class Term:
                 arrived_at=at,
             )
             queue.add_bulk(session, GRADE, [submission.id])
+            self._ids.setdefault("submission", submission.id)
 
     def _by_staff(self, name: str, deed: Callable[[Session, Assignment], None]) -> None:
         with self._pacer.step() as session:
@@ -189,6 +192,10 @@ class Term:
             regrade = regrading.start(session, exam.id, actor_id=self._instructor_id, note=note)
             self._ids["regrade"] = regrade.id
             request_run(session, exam, [], self._instructor_id)
+
+    def _audit_the_lab(self) -> None:
+        with self._pacer.step() as session:
+            class_audit.start(session, self._ids[LAB], actor_id=self._instructor_id)
 
     def _weigh(self) -> None:
         weights = {"Labs": 40, "Exams": 35, "Projects": 25}
