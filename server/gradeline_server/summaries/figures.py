@@ -15,6 +15,7 @@ from ..dashboard.latest import tally
 from ..dashboard.models import ResultFacts
 from ..deadlines.counting import counted
 from ..grades.grades import Status, grades_from
+from ..id_sets import among
 from ..submissions.models import Submission
 
 TESTS_LISTED = 5
@@ -58,7 +59,7 @@ def _hardest_tests(session: Session, submission_ids: set[int]) -> list[str]:
     failed = select(ResultFacts.failed).join(
         Submission, Submission.current_result_id == ResultFacts.result_id
     )
-    commonest = tally(session.scalars(failed.where(Submission.id.in_(submission_ids))))
+    commonest = tally(session.scalars(failed.where(among(Submission.id, submission_ids))))
     top = commonest.most_common(TESTS_LISTED)
     labels = labels_of(session, [id for id, _ in top])
     listed = [f"  {number} of {len(submission_ids)}: {labels[id]}" for id, number in top]
