@@ -80,12 +80,14 @@ def test_a_cookie_needs_a_csrf_token_and_opens_no_api(demo_world, monkeypatch):
     requests = list(requests_of(demo_world))
     disarm_views(demo_world.app, monkeypatch)
     browser, program = demo_world.browser("admin"), demo_world.program("admin")
+    student = demo_world.browser("student")
     for endpoint, method, url, by_token in requests:
         if "stranger" not in ALLOWED[endpoint]:
             assert is_denied((browser if by_token else program).open(url, method=method)), url
         if method == "POST" and not by_token:
-            assert browser.post(url, data={"csrf_token": "forged"}).status_code == 400, url
-            assert browser.post(url).status_code == 400, url
+            sender = browser if "admin" in ALLOWED[endpoint] else student
+            assert sender.post(url, data={"csrf_token": "forged"}).status_code == 400, url
+            assert sender.post(url).status_code == 400, url
 
 
 def test_a_route_without_a_rule_is_denied(make_app):

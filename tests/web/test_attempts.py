@@ -79,7 +79,7 @@ def test_staff_submit_for_a_student_past_every_limit(world):
 
     def send(content, actor="ta", student="student", **options):
         with world.app.test_request_context():
-            g.visit = Visit(utc_now(), world.users[actor], world.course, Role(actor))
+            g.visit = Visit(utc_now(), world.users[actor], course=world.course, role=Role(actor))
             uploads = [("Meter.java", content)]
             return hand_in(world.assignment, uploads, on_behalf_of=world.users[student], **options)
 
