@@ -1,20 +1,14 @@
 """The lines of a source file as HTML. A template would be too slow for thousands of them."""
 
 from collections.abc import Callable
-from html import escape
-from threading import Lock
 
-from cachetools import LRUCache, cached
 from markupsafe import Markup
-from pygments.lexer import Lexer
 
 from .anchors import line_anchor
-from .highlighting import lexer_for, pieces_by_line
+from .highlighting import lexer_for
+from .html_lines import highlighted
 from .listings import GUTTER, Listing, Note
 from .report import Comment
-
-CACHE_BYTES = 32_000_000
-OVERHEAD_BYTES_PER_LINE = 120
 
 GUTTERS = {
     state: (
@@ -41,7 +35,7 @@ def source_html(
     lexer = lexer_for(listing.path) if listing.highlighted else None
     prefix = f"{line_anchor(listing.path)}-L"
     parts = under(0)
-    for number, code in enumerate(_highlighted(lexer, tuple(listing.lines)), 1):
+    for number, code in enumerate(highlighted(lexer, tuple(listing.lines)), 1):
         state = listing.coverage.get(number)
         classes, gutter = GUTTERS[state] if state else ("line", "")
         if number in commented:
@@ -54,19 +48,3 @@ def source_html(
         if number in listing.notes or number in listing.comments:
             parts += under(number)
     return Markup("\n".join(parts))
-
-
-def _size_bytes(lines: list[str]) -> int:
-    """Roughly, with the key, which holds the same lines without their markup."""
-    return 2 * sum(map(len, lines)) + OVERHEAD_BYTES_PER_LINE * (len(lines) + 1)
-
-
-@cached(LRUCache(CACHE_BYTES, getsizeof=_size_bytes), lock=Lock())
-def _highlighted(lexer: Lexer | None, lines: tuple[str, ...]) -> list[str]:
-    return [
-        "".join(
-            f'<span class="{kind}">{escape(text, False)}</span>' if kind else escape(text, False)
-            for kind, text in pieces
-        )
-        for pieces in pieces_by_line(lexer, list(lines))
-    ]
