@@ -5,6 +5,8 @@ from pathlib import Path
 
 import click
 
+from .grade_options import network_option
+
 
 @click.command("check", short_help="Prove an assignment sound before students meet it.")
 @click.argument("assignment", type=click.Path(exists=True, path_type=Path))
@@ -15,13 +17,7 @@ import click
     type=click.IntRange(1, 100),
     help="How often to repeat the tests, and how often to shuffle them.  [default: 5]",
 )
-@click.option(
-    "--allow-network",
-    "network_hosts",
-    metavar="HOST",
-    multiple=True,
-    help="Let an imported grader's set-up script reach this host, or every public one with '*'.",
-)
+@network_option
 def command(
     assignment: Path, as_json: bool, runs: int | None, network_hosts: tuple[str, ...]
 ) -> None:

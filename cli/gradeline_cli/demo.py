@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from .server_options import explained_errors
+from .server_options import explained_errors, port_option
 
 if TYPE_CHECKING:
     from gradeline_server.database import Database
@@ -16,13 +16,7 @@ WORKERS = 1
 
 
 @click.command("demo", short_help="Try Gradeline, with a sample course.")
-@click.option(
-    "--port",
-    type=click.IntRange(0, 65535),
-    default=8000,
-    show_default=True,
-    help="0 takes any free port.",
-)
+@port_option
 @click.option(
     "--data",
     type=click.Path(file_okay=False, path_type=Path),

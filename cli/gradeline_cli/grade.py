@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING
 
 import click
 
+from .grade_options import network_option
+
 if TYPE_CHECKING:
     from gradeline_pipeline import Assignment
 
@@ -59,13 +61,7 @@ if TYPE_CHECKING:
     metavar="HEADING",
     help="The gradebook's column to fill.  [default: the assignment's title]",
 )
-@click.option(
-    "--allow-network",
-    "network_hosts",
-    metavar="HOST",
-    multiple=True,
-    help="Let an imported grader's set-up script reach this host, or every public one with '*'.",
-)
+@network_option
 @click.option(
     "--shell",
     "shell_step",

@@ -7,19 +7,13 @@ from pathlib import Path
 
 import click
 
-from .server_options import data_option, explained_errors
+from .server_options import data_option, explained_errors, port_option
 
 
 @click.command("serve", short_help="Run the server, with its queue and workers.")
 @data_option
 @click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
-@click.option(
-    "--port",
-    type=click.IntRange(0, 65535),
-    default=8000,
-    show_default=True,
-    help="0 takes any free port.",
-)
+@port_option
 @click.option(
     "--workers",
     type=click.IntRange(0, 256),

@@ -12,6 +12,13 @@ data_option = click.option(
     metavar="DIR",
     help="The data folder.  [default: $GRADELINE_DATA, or ~/.local/share/gradeline/server]",
 )
+port_option = click.option(
+    "--port",
+    type=click.IntRange(0, 65535),
+    default=8000,
+    show_default=True,
+    help="0 takes any free port.",
+)
 
 
 @contextmanager
