@@ -14,7 +14,7 @@ from gradeline_server.teams.settings import set_rule
 from gradeline_server.workbench.drafts import Content
 from sqlalchemy import select
 
-from tests.marking.support import Marker, hand_in, only_sqlite, prepare
+from tests.marking.support import Marker, finding, hand_in, only_sqlite, prepare, styled
 from tests.staff.support import grade_of, release, scored, work_off
 from tests.web.support import GRADER_ERROR, text_of
 
@@ -159,3 +159,28 @@ def test_a_blind_edit_changes_only_what_was_edited():
     assert untouched == {"notes.txt": files["Quill.txt"]}
     mended = "// By Zoë Quill\nclass QuillMeter {\n  QuillMeter next;\n}\n"
     assert changed.texts == {"QuillMeter.java": mended}
+
+
+@only_sqlite
+def test_a_finding_that_is_waived_and_mended_is_given_back_once(world):
+    prepare(world)
+    found = [finding(2, "Braces"), finding(5), finding(9, "Naming")]
+    submission = hand_in(world, findings=found)
+    marker = Marker(world, submission)
+    marker.waive(0)
+    marker.waive(1)
+    marker.finish()
+    assert grade_of(world, staff=True).score == 7 + 2 + 10
+    seen = ""
+    for left, deduction, automatic in [
+        (found[1:], "0", 9),
+        ([finding(6)], "0", 10),  # The mending moved it down a line.
+        ([], "0.5", 9.5),
+        ([], "3", 9),
+    ]:
+        text = f"// {len(left)} {deduction}"
+        url = mend(world, submission, text, lambda files, left=left: styled({}, left))
+        use(world, url, deduction, seen=seen)
+        seen = url.rpartition("/")[2]
+        assert grade_of(world, staff=True).score == automatic + 10
+        assert f"{automatic + 10:g} / 20" in marker.browser.read(marker.url)

@@ -27,7 +27,7 @@ from .reports import comments_for, marked_report
 from .rubrics import rubric_of
 from .selection import kept_arguments
 from .sheets import marks_of
-from .totals import subtotals_of, totals_of
+from .totals import subtotals_of, totals_of, waived_in
 from .waivers import points_back
 from .work import Work
 
@@ -87,7 +87,12 @@ class Desk:
         lines = lines_for(mend) + lines_of(
             total.out_of, subtotals_of(session, [submission.id]).get(submission.id, ())
         )
-        if back := points_back(work.result, marks.values()):
+        if mend and (result_id := submission.current_result_id):
+            id = submission.id
+            back = waived_in(session, {id: result_id}, {id: mend})[id]
+        else:
+            back = points_back(work.result, marks.values())
+        if back:
             lines.append(Line("Waived findings", back))
         sources = [*work.line_counts, *document_paths(work.result.other_files)]
         seen = sheet.seen_files if sheet else ()

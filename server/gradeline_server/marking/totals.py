@@ -19,9 +19,9 @@ from ..submissions.models import StoredResult, Submission
 from .arithmetic import Line, ManualTotal, Subtotal, lines_for, lines_of, sum_of
 from .models import Category, Item, Kind, Mark, Sheet
 from .versions import manual_grading
-from .waivers import points_back
+from .waivers import points_back, points_back_beside
 
-__all__ = ["Line", "ManualTotal", "subtotals_of", "totals_of", "unseen_sheets"]
+__all__ = ["Line", "ManualTotal", "subtotals_of", "totals_of", "unseen_sheets", "waived_in"]
 
 _waived: LRUCache[tuple[object, ...], float] = LRUCache(50_000)
 _waived_lock = Lock()
@@ -38,16 +38,16 @@ def totals_of(
     if not submission_ids:
         return {}
     rows = session.connection().execute(_facts(submission_ids, results or {})).all()
-    finished, regraded, mended = [], {}, []
+    finished, to_recount, mended = [], {}, []
     for id, result_id, _, waived_result_id, _, mend_id, is_finished, *_ in rows:
         if is_finished:
             finished.append(id)
             if mend_id:
                 mended.append(id)
-            if waived_result_id not in (None, result_id):
-                regraded[id] = result_id
-    subtotals, recounted = subtotals_of(session, finished), _waived_in(session, regraded)
+            if waived_result_id and (mend_id or waived_result_id != result_id):
+                to_recount[id] = result_id
     mends = effects_of(session, Sheet.submission_id.in_(mended), results or {}) if mended else {}
+    subtotals, recounted = subtotals_of(session, finished), waived_in(session, to_recount, mends)
 
     @cache  # Most of a class shares a few totals.
     def total(
@@ -145,8 +145,10 @@ def _facts(submission_ids: Collection[int], results: Mapping[int, int]) -> Selec
     )
 
 
-def _waived_in(session: Session, result_ids: Mapping[int, int]) -> dict[int, float]:
-    """For sheets whose waivers were last counted in another result."""
+def waived_in(
+    session: Session, result_ids: Mapping[int, int], mends: Mapping[int, Effect]
+) -> dict[int, float]:
+    """For sheets that have a mended copy, or whose waivers were last counted in another result."""
     if not result_ids:
         return {}
     waivers: dict[int, list[Mark]] = defaultdict(list)
@@ -156,15 +158,21 @@ def _waived_in(session: Session, result_ids: Mapping[int, int]) -> dict[int, flo
     bodies = select(StoredResult.submission_id, StoredResult.body_digest)
     digests = dict(session.execute(bodies.where(StoredResult.id.in_(result_ids.values()))).all())
     keys = {
-        id: (digest, *((it.id, it.changed_at, it.revision) for it in waivers[id]))
+        id: (digest, mends.get(id), *((it.id, it.changed_at, it.revision) for it in waivers[id]))
         for id, digest in digests.items()
     }
     with _waived_lock:
         found = {id: _waived[key] for id, key in keys.items() if key in _waived}
     unknown = keys.keys() - found.keys()
-    contents = blobs.get_all(session, {digests[id] for id in unknown})
+    copies = {id: mends[id].body_digest for id in unknown & mends.keys() if mends[id].gain}
+    contents = blobs.get_all(session, {*(digests[id] for id in unknown), *copies.values()})
     for id in unknown:
-        found[id] = points_back(Result.model_validate_json(contents[digests[id]]), waivers[id])
+        result = Result.model_validate_json(contents[digests[id]])
+        if id in copies:
+            copy = Result.model_validate_json(contents[copies[id]])
+            found[id] = points_back_beside(result, copy, mends[id].points, waivers[id])
+        else:
+            found[id] = points_back(result, waivers[id])
     with _waived_lock:
         _waived.update({keys[id]: found[id] for id in unknown})
     return found

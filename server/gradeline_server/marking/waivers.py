@@ -1,7 +1,7 @@
 """Finding what a waiver is for in any result, and what the result is worth without it."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Mapping
 from math import isclose
 
 from gradeline_pipeline import rescored
@@ -59,5 +59,33 @@ def forgiven(result: Result, waived: Mapping[int, Position]) -> Result:
 
 
 def points_back(result: Result, marks: Iterable[Mark]) -> float:
-    after = forgiven(result, matched(result, marks))
-    return max(0.0, round((after.score or 0) - (result.score or 0), 2))
+    return _gain(result, matched(result, marks))
+
+
+def points_back_beside(
+    original: Result, copy: Result, mended_points: float, marks: Collection[Mark]
+) -> float:
+    """On top of what a mended copy adds, which already has the waived findings that it removed."""
+    waived, in_copy = matched(original, marks), matched(copy, marks)
+    before, after = _identities(original), _identities(copy)
+    # Mending may move a finding, so a waiver takes any like it, unless that many are gone.
+    gone = Counter(before.values()) - Counter(after.values())
+    for mark_id in sorted(waived.keys() - in_copy.keys()):
+        wanted, taken = before[waived[mark_id]], set(in_copy.values())
+        if gone[wanted]:
+            gone[wanted] -= 1
+        elif free := [at for at, it in after.items() if it == wanted and at not in taken]:
+            in_copy[mark_id] = free[0]
+    return max(_gain(copy, in_copy), round(_gain(original, waived) - mended_points, 2))
+
+
+def _identities(result: Result) -> dict[Position, tuple[str, ...]]:
+    return {
+        (step_index, index): tuple(identity(step, finding).values())
+        for step_index, step in enumerate(result.steps)
+        for index, finding in enumerate(step.findings)
+    }
+
+
+def _gain(result: Result, waived: Mapping[int, Position]) -> float:
+    return max(0.0, round((forgiven(result, waived).score or 0) - (result.score or 0), 2))

@@ -19,6 +19,8 @@ class Effect(NamedTuple):
     """No more than the gain, so that mending never lowers a score."""
     visibility: Visibility = Visibility.VISIBLE
     """That of the copy's score, which may have hidden tests that the original never reached."""
+    body_digest: str = ""
+    """That of the copy's result."""
 
     @property
     def points(self) -> float:
@@ -26,10 +28,14 @@ class Effect(NamedTuple):
 
 
 def effect_of(
-    original: float | None, mended: float | None, deduction: float, visibility: str
+    original: float | None,
+    mended: float | None,
+    deduction: float,
+    visibility: str,
+    body_digest: str = "",
 ) -> Effect:
     gain = max(0.0, round((mended or 0) - (original or 0), 2))
-    return Effect(gain, min(deduction, gain), Visibility(visibility))
+    return Effect(gain, min(deduction, gain), Visibility(visibility), body_digest)
 
 
 def effects_of(
@@ -39,7 +45,7 @@ def effects_of(
     query = (
         select(Submission.id, Submission.current_result_id, StoredResult.id)
         .add_columns(StoredResult.score, MendResult.score, Mend.deduction)
-        .add_columns(MendResult.score_visibility)
+        .add_columns(MendResult.score_visibility, MendResult.body_digest)
         .select_from(Sheet)
         .join(Mend, Mend.id == Sheet.mend_id)
         .join(MendResult, MendResult.mend_id == Mend.id)
