@@ -2,6 +2,7 @@
 
 from datetime import timedelta
 
+import pytest
 from gradeline_sdk import Result
 from gradeline_server.assignments.models import Assignment
 from gradeline_server.assignments.services import add_assignment
@@ -12,6 +13,9 @@ from gradeline_server.deadlines.policy import Policy, TimeRate
 from gradeline_server.jobs.models import Job
 from gradeline_server.marking.models import Kind, Mark, Sheet
 from gradeline_server.submissions.models import Submission
+from gradeline_server.teams.models import Forming
+from gradeline_server.teams.regrouping import regroup
+from gradeline_server.teams.settings import set_rule
 from sqlalchemy import func, select
 
 from tests.grades.support import folder, grade_of, hidden_field, on_sqlite, publish, scored, work
@@ -197,3 +201,33 @@ def test_late_days_that_another_assignment_needs_are_a_loss(world):
     assert "spends late days that another assignment needs" in instructor.read(f"{url}?who=lose")
     apply(instructor, url, never_lower="on")
     assert grade_of(world).score == 90
+
+
+@pytest.mark.parametrize("moment", ["waiting", "ready", "applied"])
+@on_sqlite
+def test_those_who_leave_a_team_stay_in_its_regrade(world, moment):
+    publish(world)
+    instructor, actor = world.browser("instructor"), {"actor_id": world.users["instructor"].id}
+    pair = [world.users[who].id for who in ("student", "classmate")]
+    with world.database.write() as session:
+        set_rule(session, world.assignment, Forming.STAFF, 2, **actor)
+        regroup(session, world.assignment, [pair], **actor)
+    world.hand_in("student", scored(50))
+
+    def split_if(now):
+        if now == moment:
+            with world.database.write() as session:
+                apart = [pair[:1], pair[1:]]
+                regroup(session, world.assignment, apart, leavers_keep_work=True, **actor)
+
+    url = start(world, instructor)
+    split_if("waiting")
+    work(world, lambda upload: scored(80))
+    split_if("ready")
+    assert scores(world) == [50, 50]
+    apply(instructor, url)
+    split_if("applied")
+    assert scores(world) == [80, 80]
+    assert instructor.get(f"{url}/progress").json["done"] == 2
+    instructor.submit(f"{url}/undo")
+    assert scores(world) == [50, 50]

@@ -1,25 +1,18 @@
 """Moves and copies submissions between teams, in a constant number of queries. None is deleted."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from datetime import datetime
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from sqlalchemy import ColumnElement, delete, insert, select, update
+from sqlalchemy import delete, select, update
 from sqlalchemy.orm import Session
 
-from ..dashboard.models import ResultFacts
-from ..database import Base
-from ..jobs import queue
-from ..marking.models import Mark, Sheet
-from ..mends.models import Mend, MendResult
-from ..regrade_requests.models import RegradeRequest
-from ..submissions.models import StoredResult, Submission
-from ..submissions.services import GRADE
+from ..marking.models import Sheet
+from ..submissions.models import Submission
+from .copies import Row, copy_submissions, insert_rows
 from .models import SoloSubmission
 from .plans import NewTeam
-
-Row = dict[str, Any]
 
 
 class Sent(NamedTuple):
@@ -63,7 +56,7 @@ def follow(
     sheets = update(Sheet).where(Sheet.team_id.in_(old_ids))
     session.execute(sheets.values(team_id=team_id_now.scalar_subquery()))
     if copies:
-        _copy(session, copies, places.keys())
+        copy_submissions(session, copies, places.keys())
 
 
 def _note_solos(session: Session, owner_ids: Mapping[int, int]) -> None:
@@ -72,7 +65,7 @@ def _note_solos(session: Session, owner_ids: Mapping[int, int]) -> None:
     noted = SoloSubmission.submission_id.in_(own.with_only_columns(Submission.id))
     session.execute(delete(SoloSubmission).where(noted))
     rows = [{"submission_id": id, "user_id": owner_ids[team]} for id, team in session.execute(own)]
-    _insert(session, SoloSubmission, rows)
+    insert_rows(session, SoloSubmission, rows)
 
 
 def _places(
@@ -115,90 +108,3 @@ def _places(
             places[each.team_id].append((each, False))
         present.add(identity)
     return places
-
-
-def _copy(session: Session, copies: Sequence[Row], team_ids: Collection[int]) -> None:
-    """With their results and marks, so that each gives the grade of its original."""
-    here = Submission.team_id.in_(team_ids)
-    ids = select(Submission.id).where(here)
-    originals = {it["id"]: it for it in _rows(session, Submission, here)}
-    _insert(session, Submission, (originals[it["id"]] | it for it in copies))
-    placed = select(Submission.team_id, Submission.number, Submission.id).where(here)
-    id_at = {(team_id, number): id for team_id, number, id in session.execute(placed)}
-    copy_ids, team_of = defaultdict(list), {}
-    for each in copies:
-        copy_id = id_at[each["team_id"], each["number"]]
-        copy_ids[each["id"]].append(copy_id)
-        team_of[copy_id] = each["team_id"]
-
-    def copied(table: Any, condition: ColumnElement[bool]) -> list[Row]:
-        rows = _rows(session, table, condition)
-        return [it | {"submission_id": id} for it in rows for id in copy_ids[it["submission_id"]]]
-
-    current = ids.with_only_columns(Submission.current_result_id)
-    results = copied(StoredResult, StoredResult.id.in_(current))
-    _insert(session, StoredResult, results)
-    stored = select(StoredResult.submission_id, StoredResult.id)
-    new_ids = dict(session.execute(stored.where(StoredResult.submission_id.in_(ids))).all())
-    old_ids = {each["submission_id"]: each["id"] for each in results}
-    if results:
-        changes = [{"id": id, "current_result_id": new_ids[id]} for id in old_ids]
-        session.execute(update(Submission), changes)
-    queue.add_bulk(session, GRADE, sorted(team_of.keys() - old_ids.keys()))
-
-    known = ResultFacts.result_id.in_(current)
-    facts = {each["result_id"]: each for each in _rows(session, ResultFacts, known)}
-    _insert(
-        session,
-        ResultFacts,
-        (facts[old] | {"result_id": new_ids[id]} for id, old in old_ids.items() if old in facts),
-    )
-    _insert(session, SoloSubmission, copied(SoloSubmission, SoloSubmission.submission_id.in_(ids)))
-    sheets = copied(Sheet, Sheet.submission_id.in_(ids))
-    for sheet in sheets:
-        id = sheet["submission_id"]
-        sheet["team_id"] = team_of[id]
-        if id in old_ids and sheet["waived_result_id"] == old_ids[id]:
-            sheet["waived_result_id"] = new_ids[id]
-    _copy_mends(session, [each for each in sheets if each["mend_id"]], old_ids, new_ids)
-    _insert(session, Sheet, sheets)
-    _insert(session, RegradeRequest, copied(RegradeRequest, RegradeRequest.submission_id.in_(ids)))
-    marks = copied(Mark, Mark.submission_id.in_(ids))
-    _insert(session, Mark, (it | {"origin_id": it["origin_id"] or it["id"]} for it in marks))
-
-
-def _copy_mends(
-    session: Session, sheets: Sequence[Row], old_ids: Mapping[int, int], new_ids: Mapping[int, int]
-) -> None:
-    """Points each of these sheets at a mended copy of its own. The ids are results', by sheet."""
-    if not sheets:
-        return
-    used, ids = ([each[name] for each in sheets] for name in ("mend_id", "submission_id"))
-    mends = {it["id"]: it for it in _rows(session, Mend, Mend.id.in_(used))}
-    _insert(
-        session,
-        Mend,
-        (mends[old] | {"submission_id": id} for old, id in zip(used, ids, strict=True)),
-    )
-    made = select(Mend.submission_id, Mend.id).where(Mend.submission_id.in_(ids))
-    mend_ids = dict(session.execute(made).all())
-    graded = _rows(session, MendResult, MendResult.mend_id.in_(used))
-    results = {(it["mend_id"], it["result_id"]): it for it in graded}
-    copies = []
-    for sheet in sheets:
-        id = sheet["submission_id"]
-        if result := results.get((sheet["mend_id"], old_ids[id])):
-            copies.append(result | {"mend_id": mend_ids[id], "result_id": new_ids[id]})
-        sheet["mend_id"] = mend_ids[id]
-    _insert(session, MendResult, copies)
-
-
-def _rows(session: Session, table: type[Base], condition: ColumnElement[bool]) -> list[Row]:
-    found = session.execute(select(table.__table__).where(condition))
-    return [dict(each) for each in found.mappings()]
-
-
-def _insert(session: Session, table: type[Base], rows: Iterable[Row]) -> None:
-    """Each gets an `id` of its own."""
-    if new := [{name: it for name, it in row.items() if name != "id"} for row in rows]:
-        session.execute(insert(table).execution_options(render_nulls=True), new)
