@@ -8,6 +8,7 @@ from gradeline_server.database import utc_now
 from gradeline_server.marking.models import Release
 from gradeline_server.regrade_requests.models import RegradeRequest, Window
 from gradeline_server.regrade_requests.windows import end_of
+from gradeline_server.regrading import services as regrading
 from gradeline_server.teams.models import Forming
 from gradeline_server.teams.regrouping import regroup
 from gradeline_server.teams.settings import set_rule
@@ -24,7 +25,7 @@ from tests.marking.support import (
     styled,
 )
 from tests.people.support import change
-from tests.staff.support import grade_of, release
+from tests.staff.support import grade_of, release, work_off
 from tests.web.support import text_of
 
 
@@ -133,3 +134,22 @@ def test_a_correction_of_automatic_work_shows_at_once_but_no_other_mark_does(wor
         world.browser("ta").submit(newest(world, url), answer)
         assert world.program(who).get(f"/api/submissions/{submission.id}").json["score"] == score
         assert "Not yet released" not in browser.read(f"/submissions/{submission.id}")
+
+
+def test_a_regrade_preview_names_who_could_be_paid_twice(world):
+    prepare(world, {"assignment.toml": b'title = "Meter"\n'})
+    set_window(world, closes="2199-01-01T00:00")
+    before, after = (
+        styled({"Meter.java": CODE}, findings).model_copy(update={"provisional": False})
+        for findings in ((finding(9),), ())
+    )
+    hand_in(world, "classmate", result=before)
+    url = f"/submissions/{hand_in(world, 'student', result=before).id}/regrade-requests"
+    browser, instructor = world.browser("student"), world.browser("instructor")
+    browser.submit(url, {"item": offered(browser, url)["Style"], "text": "The rule is wrong."})
+    instructor.submit(newest(world, url), {"text": "It is.", "points": "1", "decision": "grant"})
+    with world.database.write() as session:
+        actor_id = world.users["instructor"].id
+        regrade = regrading.start(session, world.assignment.id, actor_id=actor_id)
+    work_off(world, lambda files: after)
+    assert "delete them: Zoë Quill . " in instructor.read(f"/regrades/{regrade.id}")

@@ -10,6 +10,8 @@ from sqlalchemy.orm import Session
 
 from ..accounts.models import User
 from ..dashboard.facts import ids_in, labels_of
+from ..marking.models import Mark
+from ..regrade_requests.corrections import NOTE as GIVEN_BACK
 from ..submissions.models import Submission
 from ..web.paging import Page, page_of
 from .comparison import UNMARKED
@@ -44,6 +46,8 @@ class Preview:
     item_ids: Mapping[int, int]
     """By submission, for those on the page."""
     failures: Sequence[Any]
+    repaid: Sequence[Any]
+    """Those who gain, and were given points back by hand, perhaps for the very same fault."""
 
 
 def preview_of(session: Session, regrade: Regrade) -> Preview:
@@ -68,6 +72,12 @@ def preview_of(session: Session, regrade: Regrade) -> Preview:
         .join(User, User.id == Submission.submitter_id)
         .where(RegradeItem.regrade_id == regrade.id, RegradeItem.outcome == Outcome.FAILED)
     )
+    given_back = select(Mark.submission_id).where(Mark.text == GIVEN_BACK, ~Mark.deleted)
+    repaid = (
+        select(Change.submission_id, User.name)
+        .join(User, User.id == Change.user_id)
+        .where(own, Change.gain > 0, Change.submission_id.in_(given_back))
+    )
     return Preview(
         dict(zip(GROUPS, counts, strict=True)),
         unmarked,
@@ -76,4 +86,5 @@ def preview_of(session: Session, regrade: Regrade) -> Preview:
         labels_of(session, {*on_page, *(each.label_id for each in tests[:TESTS_LISTED])}),
         dict(session.execute(items.where(listed)).all()),
         session.execute(failures.order_by(RegradeItem.id).limit(FAILURES_LISTED)).all(),
+        session.execute(repaid.order_by(User.name)).all(),
     )
