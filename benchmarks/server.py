@@ -140,5 +140,5 @@ def serving(command: str, folder: Path, *options: str) -> Iterator[tuple[str, in
 @contextmanager
 def running_server() -> Iterator[Server]:
     """`gradeline demo`, which is the whole server with users at hand, on new data."""
-    with scratch() as folder, serving("demo", folder) as (url, pid):
+    with scratch() as folder, serving("demo", folder, "--no-class") as (url, pid):
         yield Server(url, folder / "data", pid)

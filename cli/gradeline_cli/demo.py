@@ -23,7 +23,8 @@ WORKERS = 1
     metavar="DIR",
     help="Where the demo keeps its data.  [default: ~/.local/share/gradeline/demo]",
 )
-def command(port: int, data: Path | None) -> None:
+@click.option("--no-class", is_flag=True, help="Leave out the made-up class and its past work.")
+def command(port: int, data: Path | None, no_class: bool) -> None:
     """Run the whole server for this machine alone, with a sample course, until Ctrl-C.
 
     One click enters as `student`, `ta` or `instructor`. Delete the data folder to start afresh.
@@ -51,7 +52,7 @@ def command(port: int, data: Path | None) -> None:
                     add_examples_with_plugins(database)
                 except Refusal as refusal:
                     click.echo(f"An example is left out. {refusal}", err=True)
-                if not failures:
+                if not (failures or no_class):
                     _add_term(database)
 
         serve(settings, "127.0.0.1", port, WORKERS, announce)

@@ -16,7 +16,7 @@ SMALL = read_example(EXAMPLES / featured_names()[0])
 @pytest.fixture(scope="module")
 def demo(tmp_path_factory):
     folder = tmp_path_factory.mktemp("demo")
-    with Running(folder, "demo", "--data", folder / "data", "--port", 0) as running:
+    with Running(folder, "demo", "--data", folder / "data", "--port", 0, "--no-class") as running:
         running.data = folder / "data"
         yield running
 

@@ -40,7 +40,7 @@ def test_grade_works(installed, tmp_path):
 
 
 def test_demo_works(installed, tmp_path):
-    arguments = ["demo", "--data", tmp_path / "data", "--port", 0]
+    arguments = ["demo", "--data", tmp_path / "data", "--port", 0, "--no-class"]
     with (
         Running(tmp_path, *arguments, prefix=["env", f"PYTHONPATH={installed}"]) as demo,
         urllib.request.urlopen(demo.url) as page,

@@ -95,6 +95,7 @@ def test_every_part_is_read(plugin):
         ("Extra", False, None, "after-due"),
     ]
     assert dict(found.project(found.solution)) == {
+        "concealed": (),
         "own": {"A.code": b"model"},
         "provided": {"P.code": b"given"},
         "data": {"in.txt": b"1"},

@@ -18,7 +18,7 @@ from gradeline_pipeline import (
     unpack_plugin,
 )
 from gradeline_pipeline.plugins.installed import InstalledPlugin, installed_plugins, package_files
-from gradeline_sdk import Outcome, matches
+from gradeline_sdk import Outcome
 from gradeline_sdk.remote.server import serve
 from gradeline_sdk.remote.steps import Request
 
@@ -27,14 +27,19 @@ from tests.pipeline.support import zipped
 EXAMPLES = Path(__file__).parents[2] / "examples"
 BUILT_IN = {plugin.manifest.name: plugin for plugin in installed_plugins()}
 
-LEFT_OUT = ("c-mergesort", "*-components-*", "java-fragment-*", "python-fragment-*")
-"""Slow to set up twice. Their steps are the SDK's, and the fragment in C stands for them."""
+CHOSEN = {
+    "c": ["c-fragment-clamp"],
+    "io": ["io-java-river"],
+    "java": ["java-small-streak"],
+    "python": ["python-small-rainfall", "python-tests-postage"],
+}
+"""Of plugins with many examples, each of which is slow to set up twice."""
 
 
 def examples_of(plugin):
     prefixes = plugin.manifest.offered_prefixes
     for settings in sorted(EXAMPLES.glob("*/assignment.toml")):
-        if matches(settings.parent.name, LEFT_OUT):
+        if settings.parent.name not in CHOSEN.get(plugin.manifest.name, [settings.parent.name]):
             continue
         steps = tomllib.loads(settings.read_text()).get("steps", [])
         if any(step["use"].partition(".")[0] in prefixes for step in steps):

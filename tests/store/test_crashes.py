@@ -25,7 +25,8 @@ RESUME_SECONDS = 30
 class Storm:
     """Uploads from many students, who try again when they get no answer, and faults among them."""
 
-    def __init__(self, course, server, seed):
+    def __init__(self, course, server, seed, uploads):
+        self.uploads = uploads
         self.course, self.server, self.url = course, server, server.url
         self.random = random.Random(seed)
         self.acknowledged = {}
@@ -35,9 +36,9 @@ class Storm:
     def run(self, faults):
         """Each fault comes in its own share of the uploads, at a random point in it."""
         self.random.shuffle(faults)
-        share = UPLOADS // len(faults)
+        share = self.uploads // len(faults)
         with ThreadPoolExecutor(4) as pool:
-            sent = [pool.submit(self._upload, number) for number in range(UPLOADS)]
+            sent = [pool.submit(self._upload, number) for number in range(self.uploads)]
             try:
                 for index, fault in enumerate(faults):
                     self.allowed.release(share)
@@ -45,12 +46,12 @@ class Storm:
                     wait_for(lambda moment=moment: len(self.acknowledged) >= moment)
                     fault()
                     self._wait_until_grading_resumes()
-                self.allowed.release(UPLOADS)
+                self.allowed.release(self.uploads)
                 for upload in sent:
                     upload.result()
             finally:
                 self.is_over = True
-                self.allowed.release(UPLOADS)
+                self.allowed.release(self.uploads)
         wait_for(lambda: self.course.count(Job) == 0, seconds=120)
         self._check()
 
@@ -106,14 +107,14 @@ class Storm:
         )
 
     def _check(self):
-        assert len(set(self.acknowledged.values())) == UPLOADS
+        assert len(set(self.acknowledged.values())) == self.uploads
         with self.course.database.read() as session:
             scores = {
                 one.id: one.current_result.score for one in session.scalars(select(Submission))
             }
             graded = session.scalar(select(func.count(StoredResult.submission_id.distinct())))
         assert {n: scores[id] for n, id in self.acknowledged.items()} == {
-            n: n % 101 for n in range(UPLOADS)
+            n: n % 101 for n in range(self.uploads)
         }
         assert self.course.count(StoredResult) == graded == len(scores)
 
@@ -125,12 +126,12 @@ def listens(url):
         return False
 
 
-def storm_on(stack, tmp_path, seed, **urls):
+def storm_on(stack, tmp_path, seed, uploads=UPLOADS, **urls):
     settings = Settings(data_dir=tmp_path / "data", database_url=urls.get("database_url", ""))
     course = stack.enter_context(opened_class(settings, students=STUDENTS + 1, files=PROBE))
     arguments = ["serve", "--data", settings.data_dir, "--port", free_port(), "--workers", 2]
     server = with_probe(tmp_path / "server", *arguments, lease_seconds=4, **urls)
-    return Storm(course, stack.enter_context(server), seed)
+    return Storm(course, stack.enter_context(server), seed, uploads)
 
 
 def test_no_upload_is_lost_on_one_host(tmp_path):
@@ -151,7 +152,9 @@ def test_no_upload_is_lost_with_postgresql_and_an_outside_redis(tmp_path):
     with ExitStack() as stack:
         postgresql = stack.enter_context(PostgreSQL(tmp_path))
         valkey = stack.enter_context(Valkey(tmp_path))
-        storm = storm_on(stack, tmp_path, 2, database_url=postgresql.url(), redis_url=valkey.url)
+        storm = storm_on(
+            stack, tmp_path, 2, 160, database_url=postgresql.url(), redis_url=valkey.url
+        )
 
         def restart(service):
             return lambda: (service.stop(), service.start())

@@ -68,7 +68,9 @@ def test_each_route_lets_in_exactly_its_people(demo_world, monkeypatch):
 
 def test_every_page_opens_for_its_people(world):
     requests = [each for each in requests_of(world) if each[1] == "GET"]
-    for person in access.EVERYONE:
+    # The rules are the same on both databases, so PostgreSQL only has to run each page's queries.
+    is_sqlite = world.database.engine.dialect.name == "sqlite"
+    for person in access.EVERYONE if is_sqlite else ("student", "admin"):
         browser, program = world.browser(person), world.program(person)
         for endpoint, _, url, by_token in requests:
             response = (program if by_token else browser).get(url)

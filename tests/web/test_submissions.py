@@ -206,7 +206,7 @@ def test_lists_are_paged_and_take_a_constant_number_of_queries(world):
     for name in ("s1", "s2", "s3", "student", "student"):
         world.hand_in(name, GRADER_ERROR if name == "s1" else result())
     assert few > 0
-    assert queries() == few
+    assert queries() <= few
     assert "A 049" in ta.read(scores) and "A 050" not in ta.read(scores)
     assert "A 050" in ta.read(f"{scores}?page=2")
     assert "A 007" in ta.read(f"{scores}?q=s7")

@@ -36,6 +36,7 @@ def run_web(settings: Settings, fds: str) -> None:
     from ..mail.courier import start_courier
     from ..summaries.sending import start_summariser
     from ..terminals.handover import Handover
+    from ..web.features import discover
 
     socket_fd, channel_fd = fds.split(",")
     master_pid = os.getpid()
@@ -71,6 +72,7 @@ def run_web(settings: Settings, fds: str) -> None:
 
     # A thread that has the database's write lock gets the interpreter back sooner.
     sys.setswitchinterval(0.001)
+    discover(demo=settings.demo)  # Imported once, here, and shared by the processes.
     settle()
     Web().run()
 
