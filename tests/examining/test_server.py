@@ -3,7 +3,9 @@
 import json
 import threading
 import zipfile
+from datetime import timedelta
 from io import BytesIO
+from types import SimpleNamespace
 
 import pytest
 from gradeline_server.accounts.services import add_user
@@ -23,7 +25,7 @@ from tests.examining.support import assignment_of, encoded
 from tests.support.server import gradeline
 from tests.support.waiting import wait_for
 from tests.support.workers import working
-from tests.web.support import World, text_of
+from tests.web.support import World, result, text_of
 
 RIGHT = "def leap(year):\n    return year % 4 == 0 and (year % 100 != 0 or year % 400 == 0)\n"
 NAIVE = "def leap(year):\n    return year % 4 == 0\n"
@@ -196,5 +198,16 @@ def test_background_work_waits_for_students_and_gives_up_the_slow_slot(tmp_path)
     world.hand_in()
     with pytest.raises(SteppedAside):
         Courtesy(world.database, Cancel())()
+    assert len(waits) == 1
+    world.database.close()
+
+
+def test_a_check_waits_for_a_lull(tmp_path):
+    world, waits = World(create_app(Settings(data_dir=tmp_path))), []
+    cancel = SimpleNamespace(is_set=lambda: bool(waits), wait=waits.append)
+    world.hand_in(graded_as=result())
+    Courtesy(world.database, cancel)()
+    assert not waits
+    Courtesy(world.database, cancel, timedelta(hours=1))()
     assert len(waits) == 1
     world.database.close()

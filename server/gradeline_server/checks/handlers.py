@@ -2,6 +2,7 @@
 
 import threading
 from dataclasses import dataclass
+from datetime import timedelta
 
 from gradeline_pipeline import Grader
 from gradeline_pipeline.checking import Progress, advance
@@ -21,6 +22,8 @@ from .services import CHECK
 
 SETTLING_SECONDS = 5
 """After publishing, workers first get the assignment ready, and its author often saves again."""
+QUIET = timedelta(seconds=8)
+"""A check takes the warm processes that the next upload would use."""
 
 
 def handlers(database: Database, grader: Grader) -> dict[str, Handler]:
@@ -35,7 +38,7 @@ class Checking:
     def run(self, job: Job, cancel: threading.Event) -> Save:
         version_id = job.subject_id
         try:
-            progress = self._advanced(job, Courtesy(self.database, cancel), cancel)
+            progress = self._advanced(job, Courtesy(self.database, cancel, QUIET), cancel)
         except SteppedAside:
             return lambda session: add_background(session, CHECK, [version_id])
         if progress is None:
