@@ -39,6 +39,7 @@ def score_on(page):
 
 
 def test_a_student_signs_in_drops_a_zip_and_reads_the_report(demo, open_page, tmp_path):
+    assert demo.url  # It has its users by the time that it has an address.
     password = gradeline("user", "password", "student", "--data", demo.data).stdout.split()[-1]
     work = tmp_path / "my work.zip"
     work.write_bytes(zipped(SMALL.samples["poorly-tested"].files))

@@ -102,10 +102,12 @@ def counted_queries(world):
 class Browser(FlaskClient):
     def submit(self, url, data=None, *, follow=True, **options):
         """Posts as a page's form does, with a CSRF token."""
-        page = self.get("/sign-in", base_url=options.get("base_url"))
-        token = re.search(r'name="csrf_token" value="(.*?)"', page.text)[1]
-        form = {"csrf_token": token, **(data or {})}
+        form = {"csrf_token": self.csrf_token(options.get("base_url")), **(data or {})}
         return self.post(url, data=form, follow_redirects=follow, **options)
+
+    def csrf_token(self, base_url=None):
+        page = self.get("/sign-in", base_url=base_url)
+        return re.search(r'name="csrf_token" value="(.*?)"', page.text)[1]
 
     def sign_in(self, username, password=PASSWORD, url="/sign-in", **options):
         form = {"username": username, "password": password}

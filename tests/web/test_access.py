@@ -55,13 +55,12 @@ def test_each_route_lets_in_exactly_its_people(demo_world, monkeypatch):
     disarm_views(world.app, monkeypatch)
     for person in access.EVERYONE:
         browser, program = world.browser(person), world.program(person)
+        form = {"csrf_token": browser.csrf_token()}
         for endpoint, method, url, by_token in requests:
             if by_token:
                 response = program.open(url, method=method)
             else:
-                response = (
-                    browser.get(url) if method == "GET" else browser.submit(url, follow=False)
-                )
+                response = browser.get(url) if method == "GET" else browser.post(url, data=form)
             assert is_denied(response) != (person in ALLOWED[endpoint]), (person, method, url)
             assert is_denied(response) or response.status_code in (200, 422), (person, method, url)
 
