@@ -6,7 +6,7 @@ import subprocess
 import zipfile
 
 from tests.cli.test_grade import GRADELINE, write
-from tests.lms.support import zipped
+from tests.pipeline.support import zipped
 
 SETTINGS = """\
 title = "Doubling"

@@ -6,7 +6,7 @@ import pytest
 from gradeline_lms import Lms, UnreadableDownload, feedback_file, read_download
 from gradeline_pipeline import RejectedUpload, read_assignment
 
-from tests.lms.support import zipped
+from tests.pipeline.support import zipped
 
 UUID = "0b1e4a52-93c7-4d0e-8a11-5f2b7c9d3e60"
 STEM = "Lab_1_{}_attempt_2026-09-{}-10-00-00"

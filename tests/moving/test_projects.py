@@ -6,7 +6,7 @@ import pytest
 from gradeline_pipeline import InvalidAssignment, read_assignment, read_upload
 from gradeline_pipeline.assignments.importing import import_assignment
 
-from tests.lms.support import zipped
+from tests.pipeline.support import zipped
 
 POM = """<?xml version="1.0" encoding="UTF-8"?>
 <project xmlns="http://maven.apache.org/POM/4.0.0">

@@ -12,7 +12,7 @@ from gradeline_pipeline.assignments.importing import import_assignment
 from gradeline_plugins.vpl.cases import read_cases
 from gradeline_plugins.vpl.matching import accepts
 
-from tests.lms.support import zipped
+from tests.pipeline.support import zipped
 from tests.web.conftest import shared_app, world  # noqa: F401
 from tests.web.support import text_of
 

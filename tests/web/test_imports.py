@@ -13,7 +13,7 @@ from gradeline_server.imports.matching import Clues, Student, matches
 from gradeline_server.submissions.models import Submission
 from sqlalchemy import select
 
-from tests.lms.support import zipped
+from tests.pipeline.support import zipped
 from tests.web.support import result, text_of
 
 DOWNLOAD = {

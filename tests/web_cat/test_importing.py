@@ -6,7 +6,7 @@ import pytest
 from gradeline_pipeline import InvalidAssignment, read_assignment
 from gradeline_pipeline.assignments.importing import import_assignment
 
-from tests.lms.support import zipped
+from tests.pipeline.support import zipped
 
 
 def suite(name, more=""):

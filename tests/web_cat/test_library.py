@@ -7,7 +7,7 @@ from gradeline_feedback import Reader, report_for
 from gradeline_pipeline import read_assignment, read_upload
 from gradeline_pipeline.assignments.importing import import_assignment
 
-from tests.lms.support import zipped
+from tests.pipeline.support import zipped
 
 TILL = """import java.util.Scanner;
 public class Till {{

@@ -92,11 +92,15 @@ def installed_plugins() -> tuple[InstalledPlugin, ...]:
 
 @cache
 def installed_tokenisers() -> tuple[Tokeniser, ...]:
-    hooks = (hooks_of(import_module(plugin.module)) for plugin in installed_plugins())
-    return tuple(each for hook in hooks for offer in hook.gradeline_tokenisers() for each in offer)
+    return _offered("gradeline_tokenisers")
 
 
 @cache
 def installed_importers() -> tuple[Importer, ...]:
-    hooks = (hooks_of(import_module(plugin.module)) for plugin in installed_plugins())
-    return tuple(each for hook in hooks for offer in hook.gradeline_importers() for each in offer)
+    return _offered("gradeline_importers")
+
+
+def _offered(hook: str) -> tuple[Any, ...]:
+    """All that the installed plugins return from a hook."""
+    calls = (getattr(hooks_of(import_module(it.module)), hook) for it in installed_plugins())
+    return tuple(each for call in calls for offer in call() for each in offer)

@@ -69,8 +69,7 @@ class Counted(NamedTuple):
 
     @property
     def attempts_left(self) -> int | None:
-        allowed = self.schedule.attempts
-        return None if allowed is None else max(0, allowed - self.attempts_used)
+        return self.schedule.attempts_left(self.attempts_used)
 
 
 def counted(

@@ -62,6 +62,9 @@ class Schedule:
             self, opens_at=None, close_is_set=False
         )
 
+    def attempts_left(self, used: int) -> int | None:
+        return None if self.attempts is None else max(0, self.attempts - used)
+
     def stretched(self, time_limit: timedelta) -> timedelta:
         """With the student's extra time."""
         return time_limit * (100 + self.extra_time_percent) / 100

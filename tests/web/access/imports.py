@@ -3,7 +3,7 @@ import io
 from gradeline_pipeline import read_assignment
 from gradeline_server.imports.reading import keep
 
-from tests.lms.support import zipped
+from tests.pipeline.support import zipped
 from tests.web.access import INSTRUCTORS
 from tests.web.support import FOLDER
 
