@@ -21,6 +21,7 @@ from gradeline_sdk import (
 from gradeline_sdk.remote.steps import Action
 
 from .assignments.assignment import Assignment, ChainStep
+from .handover import Handover, Offers
 from .host import StepHost, Workshop
 from .reuse import LUCK, Done, Question
 
@@ -63,6 +64,7 @@ class Chain:
         self._workshop, self._assignment, self._project = workshop, assignment, project
         self._turns = [_Turn(step) for step in assignment.steps]
         self._abandoned = False
+        self._offers = Offers()
         self._cores = Semaphore(max(2, len(os.sched_getaffinity(0))))
 
     def grade(self) -> tuple[StepResult, ...]:
@@ -110,6 +112,8 @@ class Chain:
             for host in filter(None, (turn.host for turn in self._turns)):
                 host.close()
             raise
+        finally:
+            self._offers.close()
         for number, turn in enumerate(self._turns, 1):
             if turn.fault:
                 raise GraderError(f"Step {number} ({turn.step.use}): {_describe(turn.fault)}")
@@ -140,9 +144,9 @@ class Chain:
         step, questions = turn.step, {Question("step", index)}
         own = partial(self._published, index, questions)
         models = partial(self._published_for_model, index, questions)
-        turn.host = StepHost(
-            self._workshop, self._assignment, step, self._project, own, models, questions.add
-        )
+        handover = Handover(self._offers, index, step.plugin.digest, partial(self._ended, index))
+        given = self._workshop, self._assignment, step, self._project
+        turn.host = StepHost(*given, own, models, questions.add, handover)
         with closing(turn.host) as host:
             if self._abandoned:
                 raise GraderError(CANCELLED)
@@ -174,14 +178,20 @@ class Chain:
 
     def _published(self, index: int, questions: set[Question], kind: str) -> str | None:
         questions.add(Question("publishers", index, kind))
-        for at, turn in reversed(list(enumerate(self._turns[:index]))):
-            if kind in turn.step.description.publishes:
-                if self._await(turn).is_kept:
-                    self._run_kept(at)
-                questions |= turn.questions
-                if kind in turn.publications:
-                    return turn.publications[kind]
+        for at in reversed(self._publishers(index, kind)):
+            if (turn := self._await(self._turns[at])).is_kept:
+                self._run_kept(at)
+            questions |= turn.questions
+            if kind in turn.publications:
+                return turn.publications[kind]
         return None
+
+    def _publishers(self, index: int, kind: str) -> list[int]:
+        return [at for at in range(index) if kind in self._turns[at].step.description.publishes]
+
+    def _ended(self, index: int, kind: str) -> list[int]:
+        """Nothing is learnt of these steps, so one that was kept need not run."""
+        return [at for at in self._publishers(index, kind) if self._await(self._turns[at])]
 
     def _run_kept(self, index: int) -> None:
         """If it now goes otherwise, the other kept steps can't be trusted either."""
@@ -200,10 +210,7 @@ class Chain:
 
     def _published_for_model(self, index: int, questions: set[Question], kind: str) -> str | None:
         questions.add(Question("publishers", index, kind))
-        publishers = [
-            at for at in range(index) if kind in self._turns[at].step.description.publishes
-        ]
-        if not publishers:
+        if not (publishers := self._publishers(index, kind)):
             return None
         questions.add(Question("model"))
         if (model := self._for_model()) is None:

@@ -19,6 +19,7 @@ from gradeline_sdk import (
 
 from .assignments.assignment import Assignment, ChainStep
 from .assignments.folder import proper_path
+from .handover import Handover
 from .memory import Memory
 from .plugins.guest import exempt_packages
 from .policy import Policy
@@ -53,21 +54,22 @@ class StepHost:
         published: Lookup,
         published_for_model: Lookup,
         note: Callable[[Question], None] = lambda question: None,
+        handover: Handover | None = None,
     ) -> None:
         """Whatever the step learns of the assignment must be told to `note`."""
-        self._note = note
+        self._note, self._handover = note, handover
         self._sandbox, self._memory = workshop.sandbox, workshop.memory
         self._assignment, self._step, self._project = assignment, step, project
         self._published, self._published_for_model = published, published_for_model
         self.policy = workshop.policy
-        self._processes: list[Process] = []
+        self._processes: list[tuple[Command, Process]] = []
         self._closed = False
         self.publications: dict[str, str] = {}
 
     def close(self) -> None:
         """Ends the step's processes, and lets it start no more. Any thread may call this."""
         self._closed = True
-        for process in self._processes:
+        for _, process in list(self._processes):
             process.close()
 
     @property
@@ -139,8 +141,22 @@ class StepHost:
         return done
 
     def start(self, command: Command, warm: bool) -> Process:
-        process = self._sandbox.start(self._complete(command), warm)
-        self._processes.append(process)
+        return self._owned(command, self._sandbox.start(self._complete(command), warm))
+
+    def hand_on(self, command: Command) -> None:
+        started = [pair for pair in self._processes if pair[0] == command]
+        if not started:
+            raise GraderError("The step handed on a process that it does not have.")
+        if self._handover:
+            self._processes.remove(started[-1])
+            self._handover.give(*started[-1])
+
+    def take_over(self, command: Command, kind: str) -> Process | None:
+        process = self._handover.take(command, kind) if self._handover else None
+        return process and self._owned(command, process)
+
+    def _owned(self, command: Command, process: Process) -> Process:
+        self._processes.append((command, process))
         if self._closed:
             process.close()
         return process

@@ -100,6 +100,17 @@ class Context:
         """
         return self._host.start(command, warm)
 
+    def hand_on(self, command: Command) -> None:
+        """Offers a later step of this plugin the process that was last started with this command.
+
+        Do so only if nothing that ran in it can have left a trace, and don't use it again.
+        """
+        self._host.hand_on(command)
+
+    def take_over(self, command: Command, after: type[BaseModel]) -> Process | None:
+        """Waits for the earlier steps that publish this type, and gives what one handed on."""
+        return self._host.take_over(command, after.__name__)
+
     def ask(
         self,
         service: Command,

@@ -41,3 +41,5 @@ class Event(Frozen):
     output: str = ""
     data: str = ""
     """Anything that the language wants kept, such as the coverage so far."""
+    as_new: bool = False
+    """With `done`: the suite has left no trace, and the runner waits for another order."""

@@ -70,6 +70,12 @@ class Host(Protocol):
     def start(self, command: Command, warm: bool) -> Process:
         """The process is closed when the step ends, if the step has not closed it."""
 
+    def hand_on(self, command: Command) -> None:
+        """Gives up the process that the step last started with this command, without closing it."""
+
+    def take_over(self, command: Command, kind: str) -> Process | None:
+        """Waits for the earlier steps that may publish this kind, and gives what one handed on."""
+
     def ask(self, service: Command, request: str, files: Files, budget: Budget) -> str: ...
 
     def warm_up(self, command: Command, service: bool) -> None: ...

@@ -3,6 +3,7 @@
 import json
 import secrets
 from collections.abc import Sequence
+from contextlib import ExitStack
 
 from pydantic import Field, JsonValue, ValidationError
 
@@ -47,17 +48,26 @@ def run_suite(
     files: Files,
     options: SuiteOptions,
     executable: Sequence[str] = (),
+    *,
+    take_over: bool = False,
 ) -> SuiteRun:
-    """Runs every test. One that hangs, exits or crashes fails alone."""
+    """Runs every test. One that hangs, exits or crashes fails alone.
+
+    With `take_over` it waits for the student's own tests, and uses their runner if that is as new.
+    """
     suite = _Suite(options)
+    used = context.take_over(runner, after=SuiteRun) if take_over else None
+    suite.spent_seconds -= used.cpu_seconds() if used else 0
     while not suite.complete and suite.spent_seconds < options.total_seconds:
-        process = context.start(runner, warm=True)
-        try:
+        process, used = used or context.start(runner, warm=True), None
+        with ExitStack() as ending:
+            ending.callback(process.close)
             process.put(files, executable)
             suite.follow(process, request)
             suite.spent_seconds += process.cpu_seconds()
-        finally:
-            process.close()
+            if suite.as_new:
+                context.hand_on(runner)
+                ending.pop_all()
     return suite.run()
 
 
@@ -73,6 +83,7 @@ class _Suite:
         self.data: list[str] = []
         self.spent_seconds = 0.0
         self.complete = False
+        self.as_new = False
 
     def follow(self, process: Process, request: JsonValue) -> None:
         """Follows one process until the suite is complete or needs another."""
@@ -94,6 +105,9 @@ class _Suite:
                     return
                 case "restart" | "done":
                     self.complete = event.event == "done"
+                    # An error, such as a full stack, can strike in the runner's own code.
+                    ends = {end.status for end in self.finished.values()}
+                    self.as_new = event.as_new and not ends & {Verdict.ERROR, Verdict.TIMEOUT}
                     return
             test = self.planned.get(event.id)
             self.allow(process, loading=event.event == "started" and bool(test and test.expands))

@@ -28,7 +28,7 @@ class Guard:
                 self._policy.check_budget(budget)
         if method == "close":
             self._closed.add(id(target))
-        self._started += method == "start"
+        self._started += method == "start"  # One that is handed on still counts.
         self._warm_ups += method == "warm_up"
         self._stores += method in ("store", "build", "remember")
         _at_most(self._started - len(self._closed), MAX_OPEN_PROCESSES, "processes at once")

@@ -66,6 +66,12 @@ class Relay:
     def start(self, command: Command, warm: bool) -> Process:
         return self.host.start(self.altered(command), warm)
 
+    def hand_on(self, command: Command) -> None:
+        self.host.hand_on(self.altered(command))
+
+    def take_over(self, command: Command, kind: str) -> Process | None:
+        return self.host.take_over(self.altered(command), kind)
+
     def ask(self, service: Command, request: str, files: Files, budget: Budget) -> str:
         return self.host.ask(self.altered(service), request, files, budget)
 

@@ -134,6 +134,12 @@ class Aside(Relay):
             process.allow(Budget())
         return process
 
+    def hand_on(self, command: Command) -> None:
+        super().hand_on(self._conditioned(command))
+
+    def take_over(self, command: Command, kind: str) -> Process | None:
+        return super().take_over(self._conditioned(command), kind)
+
     def ask(self, service: Command, request: str, files: Files, budget: Budget) -> str:
         self._pause()
         return super().ask(service, request, files, budget)

@@ -9,6 +9,7 @@ from typing import Any, Literal, Protocol, get_args, get_origin, get_type_hints
 from pydantic import ConfigDict, TypeAdapter
 
 from ..base import Frozen
+from ..commands import Process
 from ..errors import GraderError, ToolFailure
 
 HOST = 0
@@ -67,7 +68,9 @@ class Method:
         returned = hints.pop("return")
         self.signature = inspect.signature(function)
         self.parameters = tuple(hints.values())
-        self.returns = get_args(returned) if isinstance(returned, UnionType) else (returned,)
+        members = get_args(returned) if isinstance(returned, UnionType) else (returned,)
+        # No value can be tested against a protocol, so that is what remains.
+        self.returns = sorted(members, key=lambda kind: kind is Process)
 
     def member(self, value: object) -> int:
         """Which of the returned types the value has."""

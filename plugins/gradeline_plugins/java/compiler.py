@@ -24,12 +24,14 @@ class ClassFile(Frozen):
     file: str
     code: str
     api: str
+    privates: dict[str, str]
     supertypes: tuple[str, ...]
     uses: tuple[str, ...]
     annotations: tuple[str, ...]
     methods: tuple[str, ...]
     standalone: bool
     stateful: bool
+    confined: bool
 
 
 class Problem(Frozen):

@@ -21,6 +21,7 @@ from .build import JavaBuild
 from .compiler import ClassFile, Code, Compiler, code_of
 from .explain import explain_exception
 from .repair import Cut
+from .sharing import leaves_no_trace
 from .text import declared_tests, is_source, sources_of, stem, top_level
 
 Classes = Mapping[str, ClassFile]
@@ -42,7 +43,8 @@ def student_tests(context: Context, build: JavaBuild, options: SuiteOptions) -> 
     files = working_files(context.project)
     measured = {name: code[name] for name in build.code_classes}
     probed = Compiler(context, build.options.release).instrument(measured)
-    run = run_classes(context, build, units(own, build.classes), code | probed, files, options)
+    tested, shares = units(own, build.classes), leaves_no_trace(context, build)
+    run = run_classes(context, build, tested, code | probed, files, options, hand_on=shares)
     # A stale copy of a test file can't be compiled beside the real one, whose verdicts stand.
     unbuilt = unbuilt_tests(cut for cut in build.cuts if cut.file in build.sources)
     tests = run.tests | {id: test for id, test in unbuilt.items() if id not in run.tests}
@@ -128,6 +130,8 @@ def run_classes(
     *,
     cuts: Sequence[Cut] | None = None,
     fresh: Fresh = "nothing",
+    hand_on: bool = False,
+    take_over: bool = False,
 ) -> SuiteRun:
     if not test_classes:
         return SuiteRun()
@@ -137,8 +141,10 @@ def run_classes(
         "libraries": [f"{jvm.LIBRARIES}/{path}" for path in jvm.libraries(context)],
         "resources": [f"{WORK}/{folder}" for folder in resource_folders(build, files)],
         "fresh": fresh,
+        "stay": hand_on,
     }
-    run = run_suite(context, jvm.runner(context, options), request, files, options)
+    runner = jvm.runner(context, options)
+    run = run_suite(context, runner, request, files, options, take_over=take_over)
     tests = {id: _restated(test, build, cuts or build.cuts) for id, test in run.tests.items()}
     return SuiteRun(tests=tests, data=run.data)
 

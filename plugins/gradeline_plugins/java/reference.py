@@ -22,7 +22,8 @@ from .junit import Fresh, run_classes, unbuilt_tests, units, working_files
 from .missing import missing
 from .relocate import DECLARATION, Relocation
 from .repair import Cut, Repair
-from .text import line_at, masked, package_of, qualified, sources_of, stem, top_level
+from .sharing import leaves_no_trace
+from .text import NAME, line_at, masked, package_of, qualified, sources_of, stem, top_level
 from .web_cat.scoring import as_in_web_cat
 from .web_cat.support import assignment_uses_library
 
@@ -46,7 +47,8 @@ def reference_tests(
 ) -> SuiteRun:
     visible = visible_classes(build)
     # javac inlines constants and binds signatures, so tests are reused only where all are equal.
-    depends_on = {name: facts.api.encode() for name, facts in visible.items()}
+    words = {word for text in sources_of(tests).values() for word in re.findall(NAME, text)}
+    depends_on = {name: _seen_from(words, facts).encode() for name, facts in visible.items()}
     depends_on[""] = (
         f"{digest(tests)} {build.options} {build.cuts} {project == context.model}".encode()
     )
@@ -65,6 +67,8 @@ def reference_tests(
         options,
         cuts=reference.cuts,
         fresh=_freshness(classes.values()),
+        # What is learnt from the model is kept for everyone, so it gets a JVM of its own.
+        take_over=project is context.project and leaves_no_trace(context, build),
     )
     found = run.tests | unbuilt_tests(reference.tests_cut)
     if assignment_uses_library(context):
@@ -79,6 +83,11 @@ def visible_classes(build: JavaBuild) -> dict[str, ClassFile]:
         for name, facts in build.classes.items()
         if name in build.code_classes or facts.file not in build.sources
     }
+
+
+def _seen_from(words: set[str], facts: ClassFile) -> str:
+    """Students' private members all differ, and few of them have a name that the tests use."""
+    return f"{facts.api} {[pair for pair in facts.privates.items() if pair[0] in words]}"
 
 
 def _freshness(classes: Collection[ClassFile]) -> Fresh:

@@ -10,7 +10,7 @@ import java.util.Set;
  * Lets a class share a JVM with other runs only if it uses nothing that outlives its own run.
  * It reads the constant pool itself, as the JDK's class file library is slow to start.
  */
-final class Confinement {
+public final class Confinement {
     static final class Impossible extends Exception {}
 
     private static final Set<String> PACKAGES = Set.of(
@@ -50,6 +50,7 @@ final class Confinement {
     private final ByteBuffer code;
     private final int[] offsets;
     private int end = COUNT_AT + 2;
+    private boolean replaced;
 
     private Confinement(byte[] bytes) {
         code = ByteBuffer.wrap(bytes);
@@ -65,6 +66,17 @@ final class Confinement {
     /** The class, calling Run in place of the REPLACED methods. */
     static byte[] confine(byte[] bytes) throws Impossible {
         return new Confinement(bytes).confined();
+    }
+
+    /** Whether the class is confined with nothing replaced. */
+    public static boolean holdsAsItIs(byte[] bytes) {
+        var confinement = new Confinement(bytes.clone());
+        try {
+            confinement.confined();
+            return !confinement.replaced;
+        } catch (Impossible reason) {
+            return false;
+        }
     }
 
     /** The process's own streams, such as /dev/stdin, are the runner's. */
@@ -88,6 +100,7 @@ final class Confinement {
                 }
                 if (REPLACED.contains(owner + "." + member)) {
                     code.putChar(at + 1, (char) (count + 1));
+                    replaced = true;
                 }
             }
         }

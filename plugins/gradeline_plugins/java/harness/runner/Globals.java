@@ -1,5 +1,6 @@
 package gradeline.runner;
 
+import java.io.File;
 import java.util.List;
 import java.util.Locale;
 import java.util.Properties;
@@ -7,6 +8,8 @@ import java.util.TimeZone;
 
 /** The state of the JDK that one test can leave to the next, as it was when this was made. */
 final class Globals {
+    private static final int FEW_FILES = 64;
+
     private final Properties properties = (Properties) System.getProperties().clone();
     private final int ownThreads = Thread.activeCount();
 
@@ -15,6 +18,14 @@ final class Globals {
         System.setProperties((Properties) properties.clone());
         Locale.setDefault(Locale.US);
         TimeZone.setDefault(null);
+    }
+
+    /** Whether no thread is left, and so little memory or files that later tests won't miss it. */
+    boolean areTidy() {
+        Runtime runtime = Runtime.getRuntime();
+        return Thread.activeCount() == ownThreads
+            && runtime.totalMemory() - runtime.freeMemory() < runtime.maxMemory() / 8
+            && new File("/proc/self/fd").list().length < FEW_FILES;
     }
 
     /** Whether a test left a thread spinning, whose time the next would pay for. */

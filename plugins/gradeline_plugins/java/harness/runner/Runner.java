@@ -12,13 +12,14 @@ import java.io.StringReader;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.concurrent.LinkedBlockingQueue;
 
 /** Warms JUnit up, and then works for the SDK's suite or its bench, as the first order says. */
 public final class Runner {
     private Runner() {}
 
     /** Each argument is a file with an order to rehearse. */
-    public static void main(String[] rehearsals) throws IOException {
+    public static void main(String[] rehearsals) throws IOException, InterruptedException {
         var input = new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8));
         var output = new FileOutputStream(FileDescriptor.out);
         var engines = new Engines();
@@ -36,9 +37,12 @@ public final class Runner {
         var reporter = new Reporter(output);
         Thread main = Thread.currentThread();
         Thread atExit = new Thread(() -> reporter.interrupted(main));
+        var later = new LinkedBlockingQueue<String>();
         Thread atEndOfInput = new Thread(() -> {
             try {
-                input.read();
+                for (String next = input.readLine(); next != null; next = input.readLine()) {
+                    later.add(next);
+                }
             } catch (IOException closed) {
                 // An input that broke has ended too.
             }
@@ -59,7 +63,10 @@ public final class Runner {
         Runtime.getRuntime().addShutdownHook(atExit);
         atEndOfInput.setDaemon(true);
         atEndOfInput.start();
-        new Suite(order, engines, reporter).run();
+        while (new Suite(order, engines, reporter).run()) {
+            order = parse(later.take());
+            reporter.token = order.remove("token").getAsString();
+        }
         Runtime.getRuntime().halt(0);
     }
 

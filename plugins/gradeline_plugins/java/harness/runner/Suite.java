@@ -3,6 +3,7 @@ package gradeline.runner;
 import com.google.gson.JsonArray;
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -39,7 +40,9 @@ final class Suite {
         fresh = Fresh.valueOf(request.get("fresh").getAsString().toUpperCase(Locale.ROOT));
     }
 
-    void run() {
+    /** Tells whether the JVM is as new again, which only an order that says `stay` asks for. */
+    boolean run() throws IOException {
+        Disk disk = request.get("stay").getAsBoolean() ? new Disk() : null;
         JsonArray units = request.getAsJsonArray("units");
         JsonArray planned = new JsonArray();
         units.forEach(unit -> planned.add(unit.getAsJsonObject().get("planned")));
@@ -60,7 +63,15 @@ final class Suite {
                 }
             }
         }
-        reporter.send(Reporter.event("done", ""));
+        boolean asNew = disk != null && globals.areTidy() && disk.restore();
+        if (asNew) {
+            globals.reset(reporter.console);
+            reporter.console.take();
+        }
+        JsonObject end = Reporter.event("done", "");
+        end.addProperty("as_new", asNew);
+        reporter.send(end);
+        return asNew;
     }
 
     /** The loader for the next launch: a new one if the last one's static state must not last. */

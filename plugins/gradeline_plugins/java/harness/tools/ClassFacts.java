@@ -2,15 +2,20 @@ package gradeline.tools;
 
 import static org.objectweb.asm.Opcodes.ACC_ABSTRACT;
 import static org.objectweb.asm.Opcodes.ACC_FINAL;
+import static org.objectweb.asm.Opcodes.ACC_PRIVATE;
 import static org.objectweb.asm.Opcodes.ACC_STATIC;
 import static org.objectweb.asm.Opcodes.ACC_SYNTHETIC;
 
+import gradeline.programs.Confinement;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.ArrayList;
 import java.util.Base64;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.TreeSet;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.ClassWriter;
@@ -24,8 +29,10 @@ final class ClassFacts {
 
     final String file;
     final String code;
-    /** A hash of all that code compiled against this class depends on. */
+    /** A hash of all that code compiled against this class depends on, but for `privates`. */
     final String api;
+    /** The private fields and methods, by name. They matter only to code that has that name. */
+    final Map<String, String> privates = new TreeMap<>();
     final Set<String> supertypes = new TreeSet<>();
     /** The classes that it uses, other than the JDK's. */
     final Set<String> uses = new TreeSet<>();
@@ -36,6 +43,8 @@ final class ClassFacts {
     final boolean standalone;
     /** Whether it has static state, or code that runs when it is loaded. */
     final boolean stateful;
+    /** Whether it uses nothing of the JDK's that could outlive its tests. */
+    final boolean confined;
 
     ClassFacts(String file, byte[] bytes) {
         this.file = file;
@@ -67,12 +76,25 @@ final class ClassFacts {
                 .noneMatch(it -> it.name.equals(type.name) && (it.access & ACC_STATIC) == 0);
         stateful = methods.contains("<clinit>") || type.fields.stream()
             .anyMatch(field -> (field.access & (ACC_STATIC | ACC_FINAL)) == ACC_STATIC);
+        confined = Confinement.holdsAsItIs(bytes);
 
         type.innerClasses.removeIf(it -> it.outerName == null || it.name.startsWith("java/"));
         type.nestMembers = null;
+        type.fields.sort(Comparator.comparing(it -> it.name));
+        type.methods.sort(Comparator.comparing(it -> it.name + it.desc));
+        type.fields.removeIf(it -> setAside(it.access, it.name, it.desc + it.signature));
+        type.methods.removeIf(it -> setAside(it.access, it.name, it.desc + it.signature));
         ClassWriter outside = new ClassWriter(0);
         type.accept(outside);
         api = sha256(outside.toByteArray());
+    }
+
+    private boolean setAside(int access, String name, String type) {
+        boolean isPrivate = (access & ACC_PRIVATE) != 0 && !name.equals("<init>");
+        if (isPrivate) {
+            privates.merge(name, access + type, String::concat);
+        }
+        return isPrivate || name.equals("<clinit>");
     }
 
     private static String sha256(byte[] bytes) {
