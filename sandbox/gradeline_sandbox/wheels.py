@@ -22,8 +22,9 @@ BUILD_TOOLS = ("setuptools", "wheel")
 """What pip needs to build a source archive that names nothing else."""
 COMPILE = """
 import compileall, pathlib
-for folder in pathlib.Path().glob("lib/python3.*/site-packages"):
-    compileall.compile_dir(folder, quiet=2)
+for folder in pathlib.Path().glob("lib/python3.*"):
+    if not folder.is_symlink():
+        compileall.compile_dir(folder, quiet=2, workers=0)
 """
 
 
@@ -74,7 +75,10 @@ def merge(staged: Path, prefix: Path) -> None:
 
 
 def compile_modules(installation: Installation, python: Path) -> None:
-    """A sandbox can't write bytecode, so Python would otherwise compile at every start."""
+    """A sandbox can't write bytecode, so Python would otherwise compile at every start.
+
+    That goes for the standard library too: the bytecode in its package is stale once unpacked.
+    """
     installation.run([python, "-I", "-c", COMPILE])
 
 

@@ -3,17 +3,20 @@
 import hashlib
 import io
 import json
+import re
 import shutil
 import subprocess
 import sys
 import tarfile
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
+from gradeline_plugins import python as python_plugin
 from gradeline_sandbox import conda, install, installation, maven, wheels
 from gradeline_sandbox.toolchains import GLIBC
-from gradeline_sdk import GraderError, Toolchain
+from gradeline_sdk import Budget, Command, GraderError, Toolchain, declared_toolchain
 
 HELLO = Toolchain(conda=("hello=1",))
 
@@ -143,3 +146,12 @@ def test_a_wheel_runs_nothing_on_the_host_and_spoils_no_shared_file(tmp_path, mo
     assert (prefix / "shared").read_text() == "replaced"
     assert (tmp_path / "shared").read_text() == "original"
     assert not (tmp_path / "ran").exists()
+
+
+def test_python_compiles_nothing_of_its_own_in_a_sandbox(sandbox):
+    toolchain = declared_toolchain(Path(python_plugin.__file__).parent)
+    command = Command(argv=("python", "-v", "-c", "import json, pytest"), toolchain=toolchain)
+    done = sandbox.run(command, {}, b"", Budget(), (), ())
+    loaded = re.findall(r"code object from (\S+)", done.stderr.decode())
+    assert len(loaded) > 100
+    assert [path for path in loaded if not path.endswith(".pyc'")] == []
