@@ -5,7 +5,6 @@ from datetime import timedelta
 from threading import Event
 from types import SimpleNamespace
 
-import pytest
 from gradeline_pipeline import read_assignment
 from gradeline_sdk import Factor, Finding, Result, StepResult, TestResult, Visibility
 from gradeline_server.assignments import services as assignments
@@ -17,8 +16,6 @@ from gradeline_server.jobs.models import Job
 from gradeline_server.regrading.services import COMPARE, REGRADE
 
 from tests.web.support import FOLDER
-
-on_sqlite = pytest.mark.parametrize("shared_app", ["sqlite"], indirect=True)
 
 TESTS = ("adds", "stops at zero", "rolls over")
 STEPS = b'[[steps]]\nuse = "java.compile"\n[[steps]]\nuse = "java.reference-tests"\n'

@@ -23,8 +23,8 @@ from gradeline_server.submissions.models import TeamMember
 from openpyxl import load_workbook
 from sqlalchemy import delete
 
-from tests.grades.support import folder, grade_of, on_sqlite, publish, scored, work
-from tests.web.support import counted_queries, text_of
+from tests.grades.support import folder, grade_of, publish, scored, work
+from tests.web.support import counted_queries, on_sqlite, text_of
 
 
 def rule(world, kind, points="", name="student", **more):

@@ -18,8 +18,8 @@ from gradeline_server.teams.regrouping import regroup
 from gradeline_server.teams.settings import set_rule
 from sqlalchemy import func, select
 
-from tests.grades.support import folder, grade_of, hidden_field, on_sqlite, publish, scored, work
-from tests.web.support import GRADER_ERROR, text_of
+from tests.grades.support import folder, grade_of, hidden_field, publish, scored, work
+from tests.web.support import GRADER_ERROR, on_sqlite, text_of
 
 
 def start(world, browser):

@@ -11,11 +11,11 @@ from gradeline_server.lti.syncing import sync_due
 from gradeline_server.marking.release import release
 from sqlalchemy import select, update
 
-from tests.grades.support import on_sqlite, publish, scored
+from tests.grades.support import publish, scored
 from tests.grades.test_gradebook import rule
 from tests.lti.platform import field, person
 from tests.people.support import stored
-from tests.web.support import counted_queries, files
+from tests.web.support import counted_queries, files, on_sqlite
 
 
 def synced(world):

@@ -5,7 +5,7 @@ from playwright.sync_api import expect, sync_playwright
 from werkzeug.serving import make_server
 
 from tests.browser.fixtures import PATIENCE_MS, chromium_path
-from tests.grades.support import on_sqlite
+from tests.web.support import on_sqlite
 
 
 @on_sqlite

@@ -7,10 +7,10 @@ from gradeline_server.courses.models import Role
 from gradeline_server.lti.messages import CLAIM, MEMBERSHIP, Someone
 from sqlalchemy import func, select
 
-from tests.grades.support import folder, on_sqlite
+from tests.grades.support import folder
 from tests.lti.platform import field, key, person, secret_on
 from tests.people.support import change, stored
-from tests.web.support import text_of
+from tests.web.support import on_sqlite, text_of
 
 pytestmark = on_sqlite
 

@@ -6,7 +6,6 @@ from datetime import timedelta
 from html import unescape
 from threading import Event
 
-import pytest
 from gradeline_pipeline import read_assignment
 from gradeline_sdk import Finding, Result, Source, StepResult, share_left
 from gradeline_server.accounts.models import User
@@ -48,8 +47,6 @@ public class Meter {
     }
 }
 """
-
-only_sqlite = pytest.mark.parametrize("shared_app", ["sqlite"], indirect=True, scope="session")
 
 
 def finding(line, rule="Javadoc", **more):

@@ -24,13 +24,12 @@ from tests.marking.support import (
     finding,
     hand_in,
     items_of,
-    only_sqlite,
     pdf,
     prepare,
     publish,
     total_of,
 )
-from tests.web.support import counted_queries, text_of
+from tests.web.support import counted_queries, on_sqlite, text_of
 
 
 def unzipped(response):
@@ -83,7 +82,7 @@ def test_the_rubric_outlives_versions_downloads_and_copies(world):
     assert total_of(world, submission).points == 8
 
 
-@only_sqlite
+@on_sqlite
 def test_a_class_is_shared_out_and_a_ta_keeps_to_their_sections(world):
     prepare(world)
     url, users = f"{world.assignment_url}/marking", world.users
@@ -128,7 +127,7 @@ def test_a_class_is_shared_out_and_a_ta_keeps_to_their_sections(world):
     assert share(how="stop")[1] == set()
 
 
-@only_sqlite
+@on_sqlite
 def test_blind_grading_hides_the_author_everywhere_and_pages_are_only_pictures(world):
     prepare(world)
     photo = io.BytesIO()

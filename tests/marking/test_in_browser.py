@@ -11,11 +11,11 @@ from tests.marking.support import (
     draw_next,
     finding,
     hand_in,
-    only_sqlite,
     pdf,
     prepare,
     total_of,
 )
+from tests.web.support import on_sqlite
 
 POLL_NOW = "document.dispatchEvent(new Event('visibilitychange'))"
 
@@ -49,7 +49,7 @@ def write(page, text, key="Enter"):
     page.keyboard.press(key)
 
 
-@only_sqlite
+@on_sqlite
 def test_a_ta_grades_by_keyboard_beside_someone_else(world, page_at):
     prepare(world)
     files = {"Meter.java": CODE, "report.pdf": pdf("Counts minutes")}

@@ -14,12 +14,11 @@ from tests.marking.support import (
     hand_in,
     items_of,
     mails,
-    only_sqlite,
     prepare,
     styled,
     total_of,
 )
-from tests.web.support import text_of
+from tests.web.support import on_sqlite, text_of
 
 
 def regrade(world, submission, result):
@@ -141,7 +140,7 @@ def test_comments_follow_their_code_and_no_point_moves_unseen(world):
     assert "No tests." in [each["text"] for each in ta.marks()]
 
 
-@only_sqlite
+@on_sqlite
 def test_neither_of_two_overwrites_the_other_and_bad_input_changes_nothing(world):
     prepare(world)
     submission = hand_in(world, findings=(finding(5),))
@@ -181,7 +180,7 @@ def test_neither_of_two_overwrites_the_other_and_bad_input_changes_nothing(world
     assert ta.marks() == before
 
 
-@only_sqlite
+@on_sqlite
 def test_a_waiver_tells_nothing_of_a_hidden_finding(world):
     prepare(world)
     submission = hand_in(world, findings=(finding(5, "Secret", visibility=Visibility.HIDDEN),))
@@ -195,7 +194,7 @@ def test_a_waiver_tells_nothing_of_a_hidden_finding(world):
     assert (json["score"], json["steps"][0]["fraction"]) == (None, None)
 
 
-@only_sqlite
+@on_sqlite
 def test_received_gives_way_to_manual_points(world):
     prepare(world)
     collected = styled({"Meter.java": CODE}).model_copy(
@@ -217,7 +216,7 @@ def test_received_gives_way_to_manual_points(world):
         assert "0 / 10" in text and "received" not in text.lower()
 
 
-@only_sqlite
+@on_sqlite
 def test_a_released_deduction_keeps_a_resubmission_provisional_without_manual_points(world):
     prepare(world, {"assignment.toml": b'title = "Meter"'})
     final = styled({"Meter.java": CODE}).model_copy(update={"provisional": False})

@@ -14,10 +14,9 @@ from gradeline_server.sign_in.models import Method
 from gradeline_server.sign_in.registry import fault_of, load
 from gradeline_server.sign_in.services import outside_methods
 
-from tests.grades.support import on_sqlite
 from tests.lti.platform import secret_on
 from tests.people.support import change, stored
-from tests.web.support import PASSWORD, files, password_hash, text_of
+from tests.web.support import PASSWORD, files, on_sqlite, password_hash, text_of
 
 
 def enrol(world, teacher, course, rows):

@@ -26,7 +26,7 @@ from tests.browser.fixtures import browser, open_page  # noqa: F401
 from tests.browser.test_pages import sign_in
 from tests.similarity.support import java, methods, renamed
 from tests.web.conftest import shared_app, world  # noqa: F401
-from tests.web.support import FOLDER, text_of
+from tests.web.support import FOLDER, on_sqlite, text_of
 
 STARTER = methods(0, 6)
 
@@ -106,7 +106,7 @@ def listed(reader, url):
     return {names: address for address, names in links}
 
 
-@pytest.mark.parametrize("shared_app", ["sqlite"], indirect=True)
+@on_sqlite
 def test_who_sees_what(term):
     database, users, url = term.world.database, term.world.users, term.url
     instructor, ta = term.world.browser("instructor"), term.world.browser("ta")
@@ -158,7 +158,7 @@ def test_who_sees_what(term):
     assert len(listed(instructor, url)) == len(pairs)
 
 
-@pytest.mark.parametrize("shared_app", ["sqlite"], indirect=True)
+@on_sqlite
 def test_an_instructor_compares_and_reads_a_pair(term, open_page):  # noqa: F811
     server = make_server("127.0.0.1", 0, term.world.app, threaded=True)
     threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()

@@ -14,9 +14,9 @@ from gradeline_server.teams.settings import set_rule
 from gradeline_server.workbench.drafts import Content
 from sqlalchemy import select
 
-from tests.marking.support import Marker, finding, hand_in, only_sqlite, prepare, styled
+from tests.marking.support import Marker, finding, hand_in, prepare, styled
 from tests.staff.support import grade_of, release, scored, work_off
-from tests.web.support import GRADER_ERROR, text_of
+from tests.web.support import GRADER_ERROR, on_sqlite, text_of
 
 
 def send(world, worth, who="student", **changes):
@@ -114,7 +114,7 @@ def test_a_copy_counts_once_released_and_follows_regrades_and_teams(world):
     assert world.browser(keeper).get(later).status_code == 404
 
 
-@only_sqlite
+@on_sqlite
 def test_a_rejected_upload_can_be_mended_and_hidden_tests_stay_hidden(world):
     prepare(world)
     rejected = Result(status="rejected", title="Meter", max_score=20, message="No Meter.java")
@@ -161,7 +161,7 @@ def test_a_blind_edit_changes_only_what_was_edited():
     assert changed.texts == {"QuillMeter.java": mended}
 
 
-@only_sqlite
+@on_sqlite
 def test_a_finding_that_is_waived_and_mended_is_given_back_once(world):
     prepare(world)
     found = [finding(2, "Braces"), finding(5), finding(9, "Naming")]

@@ -20,13 +20,12 @@ from tests.marking.support import (
     finding,
     hand_in,
     mails,
-    only_sqlite,
     prepare,
     styled,
 )
 from tests.people.support import change
 from tests.staff.support import grade_of, release, work_off
-from tests.web.support import text_of
+from tests.web.support import on_sqlite, text_of
 
 
 def set_window(world, **form):
@@ -116,7 +115,7 @@ def test_a_team_asks_and_a_blind_ta_of_its_section_answers(world):
     assert "five" not in (student.read(url) + student.read(f"/submissions/{submission.id}")).lower()
 
 
-@only_sqlite
+@on_sqlite
 def test_a_correction_of_automatic_work_shows_at_once_but_no_other_mark_does(world):
     prepare(world, {"assignment.toml": b'title = "Meter"\n'})
     set_window(world, closes="2199-01-01T00:00")

@@ -3,15 +3,12 @@
 import threading
 from contextlib import contextmanager
 
-import pytest
 from gradeline_server.accounts.services import add_user
 from gradeline_server.courses.models import Role
 from gradeline_server.courses.services import add_member
 from werkzeug.serving import make_server
 
 from tests.web.support import password_hash
-
-on_sqlite = pytest.mark.parametrize("shared_app", ["sqlite"], indirect=True)
 
 
 def enrol(world, *names):

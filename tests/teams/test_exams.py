@@ -11,8 +11,8 @@ from gradeline_server.submissions.models import Submission
 from gradeline_server.workbench.drafts import Content, Desk
 from sqlalchemy import update
 
-from tests.teams.support import configure, enrol, on_sqlite, submissions_of
-from tests.web.support import World, files, result, text_of
+from tests.teams.support import configure, enrol, submissions_of
+from tests.web.support import World, files, on_sqlite, result, text_of
 
 LAB, HOME = "192.0.2.5", "198.51.100.5"
 

@@ -2,8 +2,8 @@
 
 from gradeline_sdk import Factor, Source, StepResult, TestResult, Visibility
 
-from tests.teams.support import configure, on_sqlite
-from tests.web.support import SECRET, result
+from tests.teams.support import configure
+from tests.web.support import SECRET, on_sqlite, result
 
 pytestmark = on_sqlite
 

@@ -7,8 +7,7 @@ from gradeline_server.audit.models import AuditEntry
 from gradeline_server.courses.copying import copy_course
 from sqlalchemy import func, select
 
-from tests.teams.support import on_sqlite
-from tests.web.support import folder_zip, result
+from tests.web.support import folder_zip, on_sqlite, result
 
 pytestmark = on_sqlite
 

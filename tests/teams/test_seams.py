@@ -14,9 +14,9 @@ from gradeline_server.workbench.drafts import Content, Desk
 
 from tests.similarity.support import methods
 from tests.similarity.test_web import Term, listed, work
-from tests.teams.support import configure, enrol, on_sqlite, submissions_of
+from tests.teams.support import configure, enrol, submissions_of
 from tests.teams.test_exams import start
-from tests.web.support import FOLDER, result
+from tests.web.support import FOLDER, on_sqlite, result
 
 DUE = utc_now().replace(microsecond=0) + timedelta(days=30)
 

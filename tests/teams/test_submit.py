@@ -16,8 +16,8 @@ from gradeline_server.accounts.services import add_token
 
 from tests.support.server import environment
 from tests.support.waiting import wait_for
-from tests.teams.support import configure, on_sqlite, served, submissions_of
-from tests.web.support import folder_zip, result
+from tests.teams.support import configure, served, submissions_of
+from tests.web.support import folder_zip, on_sqlite, result
 
 JAVA = b'title = "Meter"\npoints = 100\n[[steps]]\nuse = "java.compile"\n[[steps]]\nuse = "java.student-tests"\n'  # noqa: E501
 

@@ -8,8 +8,8 @@ from html import unescape
 from gradeline_server.database import utc_now
 from gradeline_server.marking.models import Kind, Mark, Sheet
 
-from tests.teams.support import configure, enrol, on_sqlite, scores_of, submissions_of
-from tests.web.support import files, folder_zip, result, text_of
+from tests.teams.support import configure, enrol, scores_of, submissions_of
+from tests.web.support import files, folder_zip, on_sqlite, result, text_of
 
 
 def teams(world, name="instructor"):

@@ -9,6 +9,7 @@ from html import unescape
 from threading import Event
 from types import SimpleNamespace
 
+import pytest
 from flask.testing import FlaskClient
 from gradeline_pipeline import read_assignment
 from gradeline_sdk import Attachment, Factor, Result, Source, StepResult, TestResult, Visibility
@@ -37,6 +38,8 @@ FOLDER = {
     "reference/MeterTest.java": b"class MeterTest { /* the hidden source */ }",
 }
 SECRET = "expected 4711"
+
+on_sqlite = pytest.mark.parametrize("shared_app", ["sqlite"], indirect=True)
 
 
 @cache

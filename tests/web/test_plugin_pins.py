@@ -18,9 +18,8 @@ from tests.support.server import gradeline
 from tests.support.waiting import wait_for
 from tests.support.workers import working
 from tests.web.plugin_support import ESSAY, LONG_ESSAY, add_essay, add_plugin, check_next, tidy
-from tests.web.support import files, text_of
+from tests.web.support import files, on_sqlite, text_of
 
-on_sqlite = pytest.mark.parametrize("shared_app", ["sqlite"], indirect=True)
 WITH_OWN = ESSAY | {f"plugins/tidy/{path}": content for path, content in tidy().items()}
 
 

@@ -17,8 +17,8 @@ from gradeline_server.exams.models import Exam
 from gradeline_server.teams.models import Forming, TeamRule
 from gradeline_server.web.transfers import zipped
 
-from tests.teams.support import on_sqlite, submissions_of
-from tests.web.support import PASSWORD, text_of
+from tests.teams.support import submissions_of
+from tests.web.support import PASSWORD, on_sqlite, text_of
 
 pytestmark = on_sqlite
 WORK = zipped({"src/Meter.java": b"class Meter {}"})
