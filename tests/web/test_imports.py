@@ -14,6 +14,7 @@ from gradeline_server.submissions.models import Submission
 from sqlalchemy import select
 
 from tests.pipeline.support import zipped
+from tests.teams.support import enrol
 from tests.web.support import result, text_of
 
 DOWNLOAD = {
@@ -39,7 +40,7 @@ def test_from_the_download_to_the_gradebook(world):
     preview = upload(world, browser, zipped(DOWNLOAD))
     url = preview.request.path
     chosen = dict(re.findall(r'name="(work-\d+)"[^>]*value="(\w*)"', preview.text))
-    assert sorted(chosen.values()) == ["classmate", "student"]
+    assert sorted(chosen.values()) == ["", "classmate", "student"]
     assert "no file named Meter.java" in text_of(preview)
 
     for wrong, cause in (("ta", "No student of this course"), ("student", "two people's work")):
@@ -64,6 +65,10 @@ def test_from_the_download_to_the_gradebook(world):
     feedback = zipfile.ZipFile(io.BytesIO(browser.get(f"{url}/feedback").data))
     assert sorted(feedback.namelist()) == sorted(list(DOWNLOAD)[:2])
 
+    enrol(world, "lost")
+    (slip,) = re.findall(r'type="checkbox" name="(work-\d+)" value="lost"', browser.get(url).text)
+    assert "Handed in 1." in text_of(browser.submit(url, {slip: "lost"}))
+
 
 @pytest.mark.parametrize(
     ("clues", "expected"),
@@ -72,6 +77,7 @@ def test_from_the_download_to_the_gradebook(world):
         ([("x", "jo@b.edu", "", "")], [1]),
         ([("x", "ann", "", "7")], [None]),
         ([("lijo", "", "", "")], [None]),
+        ([("Jo Li", "", "jo2@c.edu", ""), ("Jo Li", "", "li@c.edu", "")], [2, None]),
         ([("Peña, Ann", "", "", "")], [3]),
         ([("peñaann", "", "", ""), ("peñaann", "", "", "")], [None, None]),
         ([("peñaann", "", "", ""), ("x", "ann", "", "")], [None, 3]),

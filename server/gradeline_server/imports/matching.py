@@ -55,6 +55,9 @@ def matches(everyone: Sequence[Clues], students: Iterable[Student]) -> list[Matc
         ids = _ids(clues.username, clues.email, clues.student_id)
         for keys, by_name in ((ids, False), (_names(clues.name)[:2], True)):
             if found := set().union(*(by_key.get(key, ()) for key in keys)):
+                if by_name:  # Of namesakes, the one whose username begins the address.
+                    mailbox = clues.email.lower().partition("@")[0]
+                    found = {each for each in found if each.username == mailbox} or found
                 return Match(found.pop(), by_name) if len(found) == 1 else Match()
         return Match()
 

@@ -38,7 +38,7 @@ class ImportedWork(Base):
     late: Mapped[bool]
     reply_paths: Mapped[list[str]] = mapped_column(JSON)
     problem: Mapped[str] = mapped_column(Text)
-    """Why it can't be graded. It then has no files."""
+    """Why it would be refused as an upload. If it has files, it can be handed in to be mended."""
     upload_digest: Mapped[str | None] = mapped_column(String(64))
     files_digest: Mapped[str | None] = mapped_column(String(64))
     user_id: Mapped[int | None] = mapped_column(ForeignKey("users.id"))

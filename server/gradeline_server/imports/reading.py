@@ -21,6 +21,7 @@ from gradeline_pipeline import RejectedUpload, read_upload
 from .. import blobs
 from ..database import Database, storable, utc_now
 from ..refusal import Refusal
+from ..refused.keeping import read_anyway
 from .matching import Clues
 from .models import ImportedWork, LmsImport
 
@@ -97,10 +98,15 @@ def _read(work: Work, folder: Folder, clues: Clues) -> tuple[ImportedWork, Seque
     )
     try:
         uploads = work.uploads(folder.expected.ignored)
-        packs = blobs.pack_named(uploads), blobs.pack_files(read_upload(uploads, folder))
+        try:
+            files = read_upload(uploads, folder)
+        except RejectedUpload as rejection:
+            stored.problem = storable(str(rejection))
+            files = read_anyway(uploads, folder)
     except RejectedUpload as rejection:
-        stored.problem = storable(str(rejection))
+        stored.problem = stored.problem or storable(str(rejection))
         return stored, ()
+    packs = blobs.pack_named(uploads), blobs.pack_files(files)
     stored.upload_digest, stored.files_digest = (each.digest for each in packs)
     return stored, packs
 

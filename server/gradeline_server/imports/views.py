@@ -66,14 +66,16 @@ def show(lms_import: LmsImport) -> str:
         waiting = session.scalar(ungraded)
     # Work that is handed in still takes part, so that its student is suggested for no other.
     found = zip(works, matches([Clues(**work.clues) for work in works], students), strict=True)
-    pending = [(work, it) for work, it in found if not (work.problem or work.submission_id)]
+    readable = [(work, it) for work, it in found if work.files_digest and not work.submission_id]
+    pending = [(work, it) for work, it in readable if not work.problem]
     return render_template(
         "imports/show.html",
         made=lms_import,
         assignment=lms_import.assignment,
         students=students,
         done=[work for work in works if work.submission_id],
-        unusable=[work for work in works if work.problem],
+        unusable=[work for work in works if not work.files_digest],
+        flawed=[(work, it.student) for work, it in readable if work.problem],
         sure=[(work, it.student) for work, it in pending if it.student and not it.by_name],
         unsure=[(work, it.student) for work, it in pending if it.by_name or not it.student],
         ungraded=waiting,
@@ -126,7 +128,7 @@ def _owners(made: LmsImport) -> dict[int, int]:
     typed = {
         work.id: request.form.get(f"work-{work.id}", "").strip().lower()
         for work in works
-        if not (work.problem or work.submission_id)
+        if work.files_digest and not work.submission_id
     }
     if unknown := [name for name in typed.values() if name and name not in ids]:
         raise Refusal(f"No student of this course has the username {', '.join(unknown[:5])}.")

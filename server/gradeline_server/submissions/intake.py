@@ -19,6 +19,7 @@ from ..deadlines.prospects import admit
 from ..deadlines.schedules import schedule_of
 from ..mail import outbox
 from ..refusal import Refusal
+from ..refused.keeping import keep
 from ..times import format_time
 from ..web.access import visit
 from ..web.site import reading, site
@@ -59,18 +60,21 @@ def hand_in(
         raise Refusal(f"Check the year: it reads {as_of.year}.")
     if not uploads:
         raise Refusal("No files were sent. Choose your files, or a zip of them, and try again.")
+    folder = current_folder(assignment)
     try:
-        files = read_upload(uploads, current_folder(assignment))
+        files = read_upload(uploads, folder)
     except RejectedUpload as rejection:
         if not visit().is_staff:
             with reading() as session:
                 admit(session, entry)  # Mending the upload would not help with these.
+            if not no_credit:
+                keep(site().database, entry, uploads, folder, str(rejection))
         raise Refusal(str(rejection)) from None
 
     def check(session: Session) -> None:
         current = session.get_one(Assignment, assignment.id)
         if on_behalf_of:
-            _record_entry(session, current, on_behalf_of, entry.arrived_at)
+            record_entry(session, current, on_behalf_of, entry.arrived_at)
         elif not visit().is_staff:
             admit(session, replace(entry, assignment=current))
 
@@ -87,7 +91,8 @@ def hand_in(
     )
 
 
-def _record_entry(session: Session, assignment: Assignment, student: User, as_of: datetime) -> None:
+def record_entry(session: Session, assignment: Assignment, student: User, as_of: datetime) -> None:
+    """Logs that the caller submits for the student, and tells them. Raises Refusal."""
     member = select(Member).filter_by(
         course_id=assignment.course_id, user_id=student.id, role=Role.STUDENT
     )
