@@ -8,11 +8,11 @@ from functools import partial
 
 from gradeline_sdk import WORK, Build, Context, Finding, Project
 
-from .compiler import Compiler, Unit
+from .compiler import Attempt, Compiler, Unit
 from .diagnostics import Problem, finding_of
 from .kits import Kit
 from .layout import Layout
-from .linking import Linked, link_program
+from .linking import Linked, link_program, linking_alone
 from .repair import Repaired, TestFile
 from .suites import Suite, build_suites
 from .tools import COUNTED, NOTED, Settings
@@ -53,6 +53,7 @@ class _Builder:
         self.checked: set[str] = set()
         """The files that were part of something that compiled."""
         self.failed: set[str] = set()
+        self.sole_program: bytes | None = None
 
     def build(self) -> NativeBuild:
         layout, code = self.layout, self.layout.code
@@ -105,10 +106,20 @@ class _Builder:
 
     def compile_code(self) -> list[Unit]:
         paths = sorted(self.layout.code.roots(self.layout.code.texts), key=self.preference)
-        return [unit for path in paths if (unit := self.compile(path))]
+        if len(paths) == 1 and self.layout.code.texts[paths[0]].mains:
+            linking = linking_alone(self.settings)
+            attempts = [self.compiler.program(paths[0], self.files, self.covering, linking)]
+            self.sole_program = attempts[0].executable
+        else:
+            # Tests, if there are any, keep the second compiler busy.
+            with ThreadPoolExecutor(1 if self.layout.tests else 2) as pool:
+                attempts = list(pool.map(self.compile, paths))
+        return [unit for pair in zip(paths, attempts, strict=True) if (unit := self.note(*pair))]
 
-    def compile(self, path: str) -> Unit | None:
-        attempt = self.compiler.code(path, self.files, self.covering)
+    def compile(self, path: str) -> Attempt:
+        return self.compiler.code(path, self.files, self.covering)
+
+    def note(self, path: str, attempt: Attempt) -> Unit | None:
         self.report(attempt.problems, path)
         if attempt.unit:
             self.checked.update(self.layout.code.reached([path]))
@@ -117,6 +128,8 @@ class _Builder:
         return attempt.unit
 
     def program(self, main: Unit, units: list[Unit]) -> Linked:
+        if self.sole_program:
+            return Linked(executable=self.sole_program)
         others = [unit for unit in units if "main" not in unit.symbols]
         others.sort(key=lambda unit: -len(posixpath.commonpath([unit.path, main.path])))
         return link_program(self.context, self.settings, main, others)
@@ -151,7 +164,7 @@ class _Builder:
             # Such a header may rely on what its includer declares first.
             explained = path in code.reached(self.failed) and not code.texts[path].functions
             if unknown and not explained and has_suffix(path, HEADERS):
-                self.compile(path)
+                self.note(path, self.compile(path))
 
     def report(self, problems: Iterable[Problem], path: str) -> None:
         for problem in problems:

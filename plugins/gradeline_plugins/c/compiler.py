@@ -5,10 +5,11 @@ from collections.abc import Sequence
 
 from gradeline_sdk import Completed, Context, Files, Folder, Frozen, Toolchain, digest
 
+from .chance import seeding_mounts
 from .diagnostics import Problem, problems_in
 from .kits import Kit
 from .layout import CODE
-from .tools import GXX, Settings, shell
+from .tools import GXX, Settings, quick_shell, shell
 from .tree import UNITS, has_suffix
 
 _SCRIPT = """name=$1; shift; "$@" -c -o out/$name.out &&
@@ -37,6 +38,7 @@ class Attempt(Frozen):
     unit: Unit | None
     problems: tuple[Problem, ...]
     overran: bool = False
+    executable: bytes | None = None
 
 
 class Compiler:
@@ -47,13 +49,29 @@ class Compiler:
         self._spent_seconds = 0.0
 
     def code(self, path: str, files: Files, flags: Sequence[str]) -> Attempt:
+        return self._run(path, self._settings.toolchain, self._argv(path, flags), files, {}, "")
+
+    def program(self, path: str, files: Files, flags: Sequence[str], linking: str) -> Attempt:
+        """As `code`, and then it tries the script `linking` in the same sandbox."""
+        toolchain = self._settings.toolchain
+        done = quick_shell(
+            self._context,
+            toolchain,
+            f"{_SCRIPT} || exit; {linking}; rm -f out/linked.out",
+            _object_name(path, ""),
+            *self._argv(path, flags),
+            files=files,
+            mounts=seeding_mounts(self._context, toolchain),
+        )
+        return self._attempt(path, done) if done else self.code(path, files, flags)
+
+    def _argv(self, path: str, flags: Sequence[str]) -> tuple[str, ...]:
         """A header is compiled as if a source file included it."""
         settings, source = self._settings, f"{CODE}/{path}"
         language = ("-x", "c" if settings.is_c else "c++")
         lenient = ("-fpermissive",) if not settings.is_c and path.endswith(".c") else ()
         given = (source,) if has_suffix(path, UNITS) else ("-w", "-include", source, "/dev/null")
-        argv = (settings.compiler, *settings.code_flags, *flags, *lenient, *language, *given)
-        return self._run(path, settings.toolchain, argv, files, {}, "")
+        return (settings.compiler, *settings.code_flags, *flags, *lenient, *language, *given)
 
     def test(self, kit: Kit, path: str, text: str, files: Files, flags: Sequence[str]) -> Attempt:
         """The text comes on standard input, so no header can #include, #embed or .incbin it."""
@@ -75,19 +93,25 @@ class Compiler:
     ) -> Attempt:
         if self._spent_seconds > TOTAL_SECONDS:
             return _overrun(TOO_MANY)
-        name = digest({path: text.encode()})[:16]
         done = shell(
             self._context,
             toolchain,
             _SCRIPT,
-            name,
+            _object_name(path, text),
             *argv,
             files=files,
             mounts=mounts,
             stdin=text.encode(),
         )
+        return self._attempt(path, done)
+
+    def _attempt(self, path: str, done: Completed) -> Attempt:
         self._spent_seconds += done.cpu_seconds
-        return _overrun(TOO_HARD) if done.limit else _attempt(path, done)
+        return _overrun(TOO_HARD) if done.limit else _read(path, done)
+
+
+def _object_name(path: str, text: str) -> str:
+    return digest({path: text.encode()})[:16]
 
 
 def _overrun(message: str) -> Attempt:
@@ -95,7 +119,7 @@ def _overrun(message: str) -> Attempt:
     return Attempt(unit=None, problems=(problem,), overran=True)
 
 
-def _attempt(path: str, done: Completed) -> Attempt:
+def _read(path: str, done: Completed) -> Attempt:
     problems = problems_in(done.stderr)
     if done.exit_code:
         if not any(problem.severity == "error" for problem in problems):
@@ -105,6 +129,7 @@ def _attempt(path: str, done: Completed) -> Attempt:
     made = {
         name.removeprefix("out/"): it for name, it in done.files.items() if name.startswith("out/")
     }
+    executable = made.pop("linked.out", None)
     symbols = (line.split() for line in done.stdout.decode(errors="replace").splitlines())
     unit = Unit(
         path=path,
@@ -112,4 +137,4 @@ def _attempt(path: str, done: Completed) -> Attempt:
         notes={name: content for name, content in made.items() if name.endswith(".gcno")},
         symbols=tuple(name for name, kind, *_ in symbols if kind in "TDBR"),
     )
-    return Attempt(unit=unit, problems=tuple(problems))
+    return Attempt(unit=unit, problems=tuple(problems), executable=executable)

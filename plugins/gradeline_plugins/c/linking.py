@@ -2,11 +2,11 @@
 
 import re
 import shlex
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 
 from gradeline_sdk import Completed, Context, Finding, Frozen, ToolFailure
 
-from .chance import SEEDING, seeding_mounts
+from .chance import seeding, seeding_mounts
 from .compiler import Unit
 from .diagnostics import Place, explain, place_in, readable
 from .kits import Kit
@@ -17,6 +17,8 @@ ABSENT_BYTES = 65536
 """The room for each undefined symbol, as in worker.cpp. It is a whole page on every machine."""
 _REPORTED = "{} -o out/linked.out -Wl,--no-demangle 2>log; ended=$?; cat log; c++filt -i <log >&2"
 _REPORTED += "; exit $ended"
+_BY_MOLD = "{} -o out/linked.out -fuse-ld=mold -Wl,--no-fork,--threads=1 2>/dev/null && exit"
+"""It is the faster linker. Whatever it refuses goes to GNU's, whose complaints are read here."""
 _COMPLAINT = re.compile(r"(undefined reference to|multiple definition of) `(.+?)'(?:;|$| follow)")
 _KEPT_TO_THE_CODE = ("main", "_ZN7testing*", "_ZNK7testing*", "_ZN5Catch*", "_ZNK5Catch*")
 
@@ -55,11 +57,31 @@ def link_program(
 ) -> Linked:
     """If all the files don't link together, it takes only those that `main` needs."""
     files = {"main.o": main.code} | _numbered("code", others)
-    names, flags = " ".join(list(files)[1:]), f"{SEEDING} {shlex.join(settings.link_flags)}"
-    whole = f"{settings.compiler} main.o {names} {flags} -o out/linked.out 2>/dev/null && exit"
-    needed = _REPORTED.format(f"ar rcs code.a {names}; {settings.compiler} main.o code.a {flags}")
-    script, mounts = f"{whole}; {needed}", seeding_mounts(context, settings.toolchain)
-    return _linked(shell(context, settings.toolchain, script, files=files, mounts=mounts))
+    names, defined = " ".join(list(files)[1:]), _defined([main, *others])
+    whole = _program(settings, f"main.o {names}", defined)
+    steps = [
+        _BY_MOLD.format(whole),
+        f"{whole} -o out/linked.out 2>/dev/null && exit",
+        f"ar rcs code.a {names}",
+        _REPORTED.format(_program(settings, "main.o code.a", defined)),
+    ]
+    mounts = seeding_mounts(context, settings.toolchain)
+    return _linked(shell(context, settings.toolchain, "; ".join(steps), files=files, mounts=mounts))
+
+
+def linking_alone(settings: Settings) -> str:
+    """A script that tries to link the one object file in `out/`."""
+    link = _program(settings, "out/*.out", ())
+    # Reading gcc's own library is a third of the work, and few C programs need it.
+    lean = [f"{link} -nodefaultlibs -lpthread -lc"] if settings.is_c else []
+    return "; ".join(map(_BY_MOLD.format, [*lean, link]))
+
+
+def _program(settings: Settings, objects: str, defined: Container[str]) -> str:
+    # Each run would load the libraries of maths and threads. C++ needs them without naming them.
+    sparing = "-Wl,--as-needed" if settings.is_c else ""
+    flags = shlex.join(settings.link_flags)
+    return f"{settings.compiler} {objects} {seeding(defined)} {sparing} {flags}"
 
 
 def link_tests(kit: Kit, settings: Settings, tests: Sequence[Unit], code: Sequence[Unit]) -> Linked:
@@ -85,15 +107,15 @@ def link_tests(kit: Kit, settings: Settings, tests: Sequence[Unit], code: Sequen
         "-Wl,--whole-archive code.a -Wl,--no-whole-archive programs.a "
         "-Wl,--exclude-libs,code.a:programs.a,--allow-multiple-definition,--wrap=main "
         "/mnt/runner/librunner.so /mnt/package/lib/*.so -Wl,-rpath,/mnt/package/lib "
-        f'{SEEDING} {shlex.join(settings.link_flags)} "$@"'
+        f'{seeding(_defined([*tests, *code]))} {shlex.join(settings.link_flags)} "$@"'
     )
-    script = "; ".join(["shopt -s nullglob", *steps, _REPORTED.format(link)])
+    script = "; ".join(["shopt -s nullglob", *steps, _BY_MOLD.format(link), _REPORTED.format(link)])
     files, mounts = objects | libraries | programs, kit.runner() | seeding_mounts(kit.context, GXX)
     first = _linked(shell(kit.context, GXX, script, files=files, mounts=mounts))
     if first.executable:
         return first
     # A test may declare a C function itself, without extern "C".
-    in_c = {symbol for unit in code for symbol in unit.symbols} if settings.is_c else set()
+    in_c = _defined(code) if settings.is_c else set()
     aliases = {
         it.symbol: name for it in first.errors if (name := it.name.partition("(")[0]) in in_c
     }
@@ -103,6 +125,10 @@ def link_tests(kit: Kit, settings: Settings, tests: Sequence[Unit], code: Sequen
     files["absent.s"] = _placeholders(list(absent)).encode()
     second = _linked(shell(kit.context, GXX, script, *renames, files=files, mounts=mounts))
     return Linked(executable=second.executable, errors=tuple(errors), absent=tuple(absent.values()))
+
+
+def _defined(units: Sequence[Unit]) -> set[str]:
+    return {symbol for unit in units for symbol in unit.symbols}
 
 
 def _numbered(kind: str, units: Sequence[Unit]) -> dict[str, bytes]:

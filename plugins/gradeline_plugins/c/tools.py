@@ -1,5 +1,7 @@
 """The compilers, their flags, and the way to run them."""
 
+import shlex
+from contextlib import closing
 from functools import cache
 from pathlib import Path
 from typing import Annotated, Literal
@@ -9,6 +11,7 @@ from gradeline_sdk import (
     Command,
     Completed,
     Context,
+    Ending,
     Files,
     Folder,
     Frozen,
@@ -22,10 +25,12 @@ from pydantic import Field
 from .layout import CODE
 
 HERE = Path(__file__).parent
-GXX = Toolchain(conda=("gxx=15.2.0", "binutils=2.45"))
+GXX = Toolchain(conda=("gxx=15.2.0", "binutils=2.45", "mold=2.40.4"))
 CPPCHECK = Toolchain(conda=("cppcheck=2.20.1",))
 LIMITS = Limits(memory_mb=1536, disk_mb=256)
 BUDGET = Budget(cpu_seconds=60, output_mb=16)
+QUICK_BUDGET = Budget(cpu_seconds=10, output_mb=16)
+MADE = ("*.out", "*.gcno")
 SANITIZER_MB = 512
 SANITIZER_SETTINGS = {
     # Finding leaks takes ptrace, which no sandbox allows.
@@ -127,14 +132,47 @@ def shell(
     stdin: bytes = b"",
 ) -> Completed:
     """Runs tools that only read code, and collects what they leave in `out/`."""
-    command = Command(
+    command = _bash(toolchain, mounts or {}, script, *arguments)
+    return context.run(command, files, stdin=stdin, budget=BUDGET, collect=MADE)
+
+
+def quick_shell(
+    context: Context,
+    toolchain: Toolchain,
+    script: str,
+    *arguments: str,
+    files: Files,
+    mounts: dict[str, Folder],
+) -> Completed | None:
+    """As `shell`, in a sandbox that was started ahead of need. None if it is no quick job."""
+    waiting = _bash(toolchain, mounts, "echo; read; . /work/job")
+    job = f"set -- {shlex.join(arguments)}; {script}"
+    with closing(context.start(waiting, warm=True)) as process:
+        process.put({**files, "job": job.encode()})
+        process.allow(QUICK_BUDGET)
+        process.close_input()
+        lines = []
+        while isinstance(said := process.read_line(), bytes):
+            lines.append(said)
+        if not isinstance(said, Ending) or said.limit:
+            return None
+        return Completed(
+            exit_code=said.exit_code,
+            stdout=b"".join(lines),
+            stderr=said.stderr,
+            cpu_seconds=process.cpu_seconds(),
+            files=dict(process.get(MADE)),
+        )
+
+
+def _bash(toolchain: Toolchain, mounts: dict[str, Folder], script: str, *arguments: str) -> Command:
+    return Command(
         argv=("bash", "-c", f"mkdir out; {script}", "bash", *arguments),
         env={"LC_ALL": "C"},
-        mounts=mounts or {},
+        mounts=mounts,
         limits=LIMITS,
         toolchain=toolchain,
     )
-    return context.run(command, files, stdin=stdin, budget=BUDGET, collect=["*.out", "*.gcno"])
 
 
 @cache

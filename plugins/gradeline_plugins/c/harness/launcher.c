@@ -42,7 +42,7 @@ static void run(char* order) {
     for (int at = 0; at < 3; at++) {
         if (pipe2(pipes[at], O_CLOEXEC) != 0) exit(1);
     }
-    pid_t child = fork();
+    pid_t child = vfork();
     if (child < 0) exit(1);
     if (child == 0) {
         for (int fd = 0; fd < 3; fd++) dup2(pipes[fd][fd != 0], fd);
