@@ -3,7 +3,7 @@
 import builtins
 import os
 import sys
-from types import ModuleType, TracebackType
+from types import CodeType, ModuleType, TracebackType
 
 from . import chance
 
@@ -14,7 +14,8 @@ def main() -> None:
     launch(sys.argv[1:])
 
 
-def launch(words: list[str]) -> None:
+def launch(words: list[str], code: CodeType | None = None) -> None:
+    """`code` is the file's, if it has been compiled already."""
     chance.install()
     path = f"{FOLDER}/{words[0]}"
     home = path.rpartition("/")[0]
@@ -34,9 +35,16 @@ def launch(words: list[str]) -> None:
     if "__init__" in folders[home] or words[0].endswith("__main__.py"):
         sys.path.append("/")
         module.__package__ = (home.removeprefix(f"{FOLDER}/")).strip("/").replace("/", ".")
+    exec(code or compiled(path, source_of(path)), vars(module))
+
+
+def source_of(path: str) -> bytes:
     with open(path, "rb") as file:  # noqa: PTH123 - pathlib would slow every start
-        code = compile(file.read(), path, "exec", dont_inherit=True)
-    exec(code, vars(module))
+        return file.read()
+
+
+def compiled(path: str, source: bytes) -> CodeType:
+    return compile(source, path, "exec", dont_inherit=True)
 
 
 def _show(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:

@@ -9,10 +9,13 @@ import select
 import shutil
 import signal
 import sys
+import warnings
 from contextlib import suppress
+from functools import lru_cache
 from pathlib import Path
+from types import CodeType
 
-from .launcher import FOLDER, launch
+from .launcher import FOLDER, compiled, launch, source_of
 
 COMMON_MODULES = ("collections", "heapq", "itertools", "math", "random", "re", "typing")
 WRITABLE = (FOLDER, "/tmp", "/dev/shm")
@@ -22,9 +25,10 @@ CHUNK_BYTES = 1 << 16
 def main() -> None:
     for name in COMMON_MODULES:
         importlib.import_module(name)
-    words, loaded = _serve(), set(sys.modules)
+    loaded = set(sys.modules)
+    words, code = _serve()
     try:
-        launch(words)
+        launch(words, code)
     except SystemExit as ending:
         if not isinstance(ending.code, int | None) or ending.code:
             raise
@@ -51,14 +55,17 @@ def _leave(loaded: set[str]) -> None:
         os._exit(0)
 
 
-def _serve() -> list[str]:
-    """Returns only in a child, with the words that it is to run."""
+def _serve() -> tuple[list[str], CodeType | None]:
+    """Returns only in a child, with what it is to run."""
     known = _processes()
     gc.freeze()
     with os.fdopen(0, "rb", closefd=False) as orders:
         _answer("ready")
         while order := orders.readline():
-            limit, given, *words = order.decode().strip().split(",")
+            limit, given, *encoded = order.decode().strip().split(",")
+            words = [bytes.fromhex(word).decode() for word in encoded]
+            path = f"{FOLDER}/{words[0]}"
+            program = _quietly_compiled(path, source_of(path))
             stdin = os.open("/tmp", os.O_TMPFILE | os.O_RDWR)
             os.pwrite(stdin, bytes.fromhex(given), 0)
             (output, stdout), (errors, stderr) = os.pipe(), os.pipe()
@@ -66,7 +73,7 @@ def _serve() -> list[str]:
                 for number, descriptor in enumerate((stdin, stdout, stderr)):
                     os.dup2(descriptor, number)
                 os.closerange(3, stderr + 1)
-                return [bytes.fromhex(word).decode() for word in words]
+                return words, program
             for descriptor in (stdin, stdout, stderr):
                 os.close(descriptor)
             printed = _collect(child, (output, errors), int(limit))
@@ -77,6 +84,17 @@ def _serve() -> list[str]:
             _empty_folders()
             _answer("")
     os._exit(0)
+
+
+@lru_cache(maxsize=1)
+def _quietly_compiled(path: str, source: bytes) -> CodeType | None:
+    """Once for all runs. A file with an error or a warning is left for each run to report."""
+    code = None
+    with suppress(Exception), warnings.catch_warnings(action="error"):
+        code = compiled(path, source)
+    # The first compilation also makes the classes of `ast`, which no run need collect.
+    gc.freeze()
+    return code
 
 
 def _answer(line: str) -> None:
