@@ -22,11 +22,13 @@ from ...verdicts import Verdicts, comparable_test
 
 
 class Afresh:
-    """C code has GoogleTest's tests, and C++ code has Catch2's. Both libraries come prebuilt."""
+    """The tests use GoogleTest or Catch2. Both libraries come prebuilt."""
 
     def __init__(self, assignment: Path) -> None:
         self._is_c = any(assignment.glob("solution/*.c"))
         self._assignment = assignment
+        (self._reference,) = assignment.glob("reference/*.cpp")
+        self._is_gtest = "gtest.h" in self._reference.read_text()
         packages = (*GXX.conda, *CPPCHECK.conda, PACKAGES["gtest"], PACKAGES["catch3"])
         prefix = install(Toolchain(conda=packages), lambda message: click.echo(message, err=True))
         self._environment = os.environ | {"PATH": f"{prefix}/bin{os.pathsep}{os.environ['PATH']}"}
@@ -44,16 +46,15 @@ class Afresh:
         submission = folder / "submission"
         (own,) = submission.glob("*_test.cpp")
         (code,) = set(submission.glob("*.c*")) - {own}
-        (reference,) = self._assignment.glob("reference/*.cpp")
         paths = (f"-I{submission}", f"-I{self._assignment}/provided")
         cpp = ("g++", "-std=gnu++17" if self._is_c else "-std=gnu++20", "-include", self._in_c)
         compiler = ("gcc", "-std=gnu17") if self._is_c else cpp
-        libraries = ("-lgtest_main", "-lgtest") if self._is_c else ("-lCatch2Main", "-lCatch2")
-        report = "--gtest_output=xml:{}.xml" if self._is_c else "--reporter=xml::out={}.xml"
+        libraries = ("-lgtest_main", "-lgtest") if self._is_gtest else ("-lCatch2Main", "-lCatch2")
+        report = "--gtest_output=xml:{}.xml" if self._is_gtest else "--reporter=xml::out={}.xml"
         covered = ("--coverage", f"-fprofile-filter-files=^{submission}/[^_]*$")
 
         run(*compiler, "-Wall", "--coverage", *paths, "-c", code, "-o", "code.o")
-        for tests, flags in ((own, covered), (reference, ())):
+        for tests, flags in ((own, covered), (self._reference, ())):
             run(*cpp, *flags, *paths, "-c", tests, "-o", f"{tests.stem}.o")
             run(
                 "g++",
