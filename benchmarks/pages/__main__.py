@@ -15,7 +15,7 @@ from gradeline_server.interpreter import settle
 from gradeline_server.settings import Settings
 
 from ..figures import p95
-from .term import generate, support, walk
+from .term import disturber, kept_course, support, walk
 
 LIMIT_MS = 100
 READERS = ("student", "ta", "instructor", "admin")
@@ -39,6 +39,7 @@ def timings(world: Any, arguments: dict[str, Any], only: str, runs: int) -> Iter
     addresses = world.app.url_map.bind("localhost")
     routes = world.app.extensions["gradeline.features"].routes
     clients = {name: (world.browser(name), world.program(name)) for name in READERS}
+    disturb = disturber(world)
     for rule in sorted(world.app.url_map.iter_rules(), key=lambda each: each.endpoint):
         endpoint = rule.endpoint
         is_wanted = re.search(only, endpoint) if only else endpoint not in WHOLE_CLASS_DOWNLOADS
@@ -50,6 +51,7 @@ def timings(world: Any, arguments: dict[str, Any], only: str, runs: int) -> Iter
             client = clients[reader][routes[endpoint].by_token]
             took_ms, cpu_ms = [], []
             for _ in range(runs + 1):
+                disturb()
                 with support.counted_queries(world) as queries:
                     start, cpu_start = time.perf_counter(), time.process_time()
                     status = client.get(url, buffered=True).status_code
@@ -68,14 +70,13 @@ def main() -> int:
     parser.add_argument("--runs", type=int, default=20, help="for each page, after a first one")
     parser.add_argument("--only", default="", help="a regular expression for endpoints")
     parser.add_argument("--database-url", default="", help="an empty database; else SQLite")
-    parser.add_argument("--data", type=Path, help="a new folder in which to keep the course")
+    parser.add_argument("--data", type=Path, help="keeps the course, and uses it again")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as temporary:
         data_dir = options.data or Path(temporary)
         app = create_app(Settings(data_dir=data_dir, database_url=options.database_url))
-        world = support.World(app)
-        print("Generating the course…", file=sys.stderr)
-        arguments = generate(world, options.students, options.submissions, options.assignments)
+        sizes = options.students, options.submissions, options.assignments
+        world, arguments = kept_course(app, data_dir, *sizes)
         settle()  # As the server does.
         found = list(timings(world, arguments, options.only, options.runs))
         world.database.close()

@@ -1,16 +1,24 @@
 """A whole term's assignments, work and marks, in the access tests' course."""
 
+import json
+import sys
+from collections.abc import Callable
 from datetime import timedelta
 from importlib import import_module
+from itertools import cycle
+from pathlib import Path
 from typing import Any
 
+from flask import Flask
 from gradeline_server import blobs
+from gradeline_server.accounts.models import User
 from gradeline_server.assignments.models import Assignment
 from gradeline_server.assignments.services import add_assignment, add_version
 from gradeline_server.courses.models import Course
 from gradeline_server.database import utc_now
 from gradeline_server.grades.scheme import Category, Letter, Placement, Scheme, save_scheme
-from sqlalchemy import text
+from gradeline_server.submissions.models import Submission
+from sqlalchemy import select, text, update
 
 from .course import LATE_DAYS, LATE_PERIOD, POLICY, Generator
 from .results import folder
@@ -18,6 +26,42 @@ from .results import folder
 # The access tests know every route, who may use it, and how to make the things in its address.
 support = import_module("tests.web.support")
 walk = import_module("tests.web.test_access")
+
+
+def kept_course(app: Flask, folder: Path, *sizes: int) -> tuple[Any, dict[str, Any]]:
+    """The world, and what the addresses name. It is generated only if the folder has none."""
+    file = folder / "course.json"
+    if not file.exists():
+        print("Generating the course…", file=sys.stderr)
+        arguments = generate(support.World(app), *sizes)
+        file.write_text(json.dumps(arguments, default=lambda row: row.id))
+    arguments = json.loads(file.read_text())
+    world = object.__new__(support.World)
+    world.app, world.database = app, app.extensions["gradeline"].database
+    with world.database.read() as session:
+        people = session.scalars(select(User).where(User.username.in_(support.PEOPLE)))
+        world.users = {user.username: user for user in people}
+        world.assignment = session.get_one(Assignment, arguments["assignment"])
+    return world, arguments
+
+
+def disturber(world: Any) -> Callable[[], None]:
+    """Each call rewrites another team's submission, which outdates caches as an upload would."""
+    connection = world.database.engine.connect()
+    is_sqlite = connection.dialect.name == "sqlite"
+    connection.detach()
+    connection.execute(
+        text("PRAGMA synchronous = OFF" if is_sqlite else "SET synchronous_commit = off")
+    )
+    firsts = select(Submission.id).filter_by(assignment_id=world.assignment.id, number=1)
+    ids = cycle(connection.scalars(firsts).all())
+    connection.commit()
+
+    def disturb() -> None:
+        connection.execute(update(Submission).filter_by(id=next(ids)).values(number=1))
+        connection.commit()
+
+    return disturb
 
 
 def generate(world: Any, students: int, submissions: int, assignments: int) -> dict[str, Any]:

@@ -1,7 +1,9 @@
 """Runs each job in a process of its own, so that its memory is told apart."""
 
 import multiprocessing
+import os
 import re
+import resource
 import time
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
@@ -16,9 +18,13 @@ from gradeline_server.settings import Settings
 
 from ..pages.term import generate, support
 from ..workload import scratch
-from .cases import ASSIGNMENTS, ATTEMPTS, CASES, Course, students_at
+from . import class_jobs, people_jobs, submission_jobs
+from .course import ASSIGNMENTS, ATTEMPTS, Course, students_at
 
 FACTOR = 10
+CASES = {
+    job.__name__: job for each in (class_jobs, submission_jobs, people_jobs) for job in each.JOBS
+}
 T = TypeVar("T")
 
 _inherited: list[Callable[[], object]] = []
@@ -29,7 +35,7 @@ class Cost(NamedTuple):
     ms: float
     cpu_ms: float
     peak_mb: float
-    """Above what the process had before."""
+    """Above what the process had before, and that of a process that it starts."""
 
     def cells(self) -> list[str]:
         return [self.size, *(f"{figure:,.0f}" for figure in self[1:])]
@@ -49,13 +55,19 @@ def _status_mb(name: str) -> float:
     return int(re.findall(rf"{name}:\s*(\d+)", Path("/proc/self/status").read_text())[0]) / 1024
 
 
+def _cpu_seconds() -> float:
+    times = os.times()
+    return time.process_time() + times.children_user + times.children_system
+
+
 def measure(name: str, course: Course) -> Cost:
     size, run = CASES[name](course)
     Path("/proc/self/clear_refs").write_text("5")  # Forgets the peak so far.
-    before_mb, start, cpu_start = _status_mb("VmRSS"), time.perf_counter(), time.process_time()
+    before_mb, start, cpu_start = _status_mb("VmRSS"), time.perf_counter(), _cpu_seconds()
     run()
-    took = 1000 * (time.perf_counter() - start), 1000 * (time.process_time() - cpu_start)
-    return Cost(size, *took, _status_mb("VmHWM") - before_mb)
+    took = 1000 * (time.perf_counter() - start), 1000 * (_cpu_seconds() - cpu_start)
+    child_mb = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024
+    return Cost(size, *took, _status_mb("VmHWM") - before_mb + child_mb)
 
 
 def costs(names: Sequence[str], scale: float) -> Iterator[Cost]:

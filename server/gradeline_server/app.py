@@ -10,7 +10,7 @@ from .web.features import discover
 from .web.guard import guard
 from .web.routes import IdConverter
 from .web.security import secure
-from .web.site import Site
+from .web.site import Site, end_reading
 from .web.templating import set_up_templates
 
 
@@ -29,6 +29,7 @@ def create_app(settings: Settings) -> Flask:
         )
     secure(app, settings)
     app.before_request(guard)
+    app.teardown_request(end_reading)
     handle_errors(app)
     set_up_templates(app, features)
     return app

@@ -3,16 +3,19 @@
 import hashlib
 import json
 import zlib
-from collections.abc import Container, Iterable
+from collections.abc import Container, Iterable, Iterator
 from dataclasses import dataclass
+from itertools import accumulate
 
 from gradeline_sdk import Files
 from sqlalchemy import BigInteger, String, bindparam, insert, select
 from sqlalchemy.orm import Mapped, Session, mapped_column
 
-from .database import Base
+from .database import Base, Database, fetch
 
 DIGESTS_PER_QUERY = 500
+SETS_PER_QUERY = 50
+BYTES_AHEAD = 8_000_000
 SAMPLE_BYTES = 2**15
 
 
@@ -28,6 +31,7 @@ class Blob(Base):
 # Built once: building a statement takes longer than running it, and every upload waits for these.
 _STORED = select(Blob.digest).where(Blob.digest.in_(bindparam("digests", expanding=True)))
 _CONTENTS = _STORED.add_columns(Blob.compressed)
+_SIZES = _STORED.with_only_columns(Blob.size_bytes, Blob.digest)
 _INSERT = insert(Blob)
 
 
@@ -97,10 +101,34 @@ def get_files(session: Session, digest: str) -> Files:
     return dict(get_named(session, digest))
 
 
+def each_files(database: Database, digests: Iterable[str]) -> Iterator[Files]:
+    """As `get_files` for each, in few queries, with little of them in memory at a time."""
+    for batch in _batches(digests, SETS_PER_QUERY):
+        with database.read() as session:
+            listings = {it: json.loads(each) for it, each in get_all(session, set(batch)).items()}
+            parts = {part for listing in listings.values() for _, part in listing}
+            small = get_all(session, _small_ones(session, parts))
+        for digest in batch:
+            found = small
+            if lacking := {part for _, part in listings[digest] if part not in small}:
+                with database.read() as session:
+                    found = small | get_all(session, lacking)
+            yield {name: found[part] for name, part in listings[digest]}
+
+
 def names_in(session: Session, digests: Iterable[str]) -> dict[str, list[str]]:
     """The names in each of these sets of files, without reading the files."""
     listings = get_all(session, digests)
     return {digest: [name for name, _ in json.loads(each)] for digest, each in listings.items()}
+
+
+def _small_ones(session: Session, digests: Iterable[str]) -> list[str]:
+    """As many as fit into `BYTES_AHEAD`."""
+    sizes = sorted(
+        tuple(row) for batch in _batches(digests) for row in fetch(session, _SIZES, digests=batch)
+    )
+    totals = accumulate(size for size, _ in sizes)
+    return [it for (_, it), total in zip(sizes, totals, strict=True) if total <= BYTES_AHEAD]
 
 
 def _level(content: bytes) -> int:
@@ -120,6 +148,6 @@ def get_all(session: Session, digests: Iterable[str]) -> dict[str, bytes]:
     }
 
 
-def _batches(digests: Iterable[str]) -> list[list[str]]:
+def _batches(digests: Iterable[str], size: int = DIGESTS_PER_QUERY) -> list[list[str]]:
     listed = list(digests)
-    return [listed[at : at + DIGESTS_PER_QUERY] for at in range(0, len(listed), DIGESTS_PER_QUERY)]
+    return [listed[at : at + size] for at in range(0, len(listed), size)]

@@ -3,12 +3,23 @@
 import errno
 import sqlite3
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from datetime import UTC, datetime
+from functools import cache
 from typing import Any, ClassVar
 
-from sqlalchemy import DateTime, Dialect, MetaData, TypeDecorator, func, select
+from sqlalchemy import (
+    Connection,
+    DateTime,
+    Dialect,
+    Executable,
+    MetaData,
+    TypeDecorator,
+    bindparam,
+    func,
+    select,
+)
 from sqlalchemy.exc import DBAPIError, OperationalError
 from sqlalchemy.exc import TimeoutError as PoolTimeout
 from sqlalchemy.orm import DeclarativeBase, Session
@@ -68,6 +79,13 @@ def database_time(session: Session) -> datetime:
     return session.execute(select(func.clock_timestamp(type_=UtcDateTime))).scalar_one()
 
 
+def fetch(session: Session, query: Executable, **values: Any) -> Sequence[Any]:
+    """The rows of a query for plain columns, without the cost of the ORM."""
+    if session.autoflush:
+        session.flush()
+    return session.connection().execute(query, values).all()
+
+
 def ring_after_commit(session: Session) -> None:
     session.info["ring"] = True
 
@@ -85,10 +103,15 @@ class Database:
         self._turn = threading.Lock()
         migrate(self.engine)
 
+    def connect_to_read(self) -> Connection:
+        """For many reads in a row, each of which would take a connection from the pool."""
+        with storage_errors():
+            return self._reader.connect()
+
     @contextmanager
-    def read(self) -> Iterator[Session]:
+    def read(self, connection: Connection | None = None) -> Iterator[Session]:
         """Each query sees what is committed by then, and no lock is held between queries."""
-        with storage_errors(), _ReadSession(self._reader, autoflush=False) as session:
+        with storage_errors(), _ReadSession(connection or self._reader, autoflush=False) as session:
             yield session
 
     @contextmanager
@@ -102,7 +125,7 @@ class Database:
         if not self._turn.acquire(timeout=LOCK_WAIT_SECONDS):
             raise StorageUnavailable
         try:
-            with storage_errors(), Session(self.engine, expire_on_commit=False) as session:
+            with storage_errors(), _Session(self.engine, expire_on_commit=False) as session:
                 begin_write(session.connection())
                 yield session
                 session.commit()
@@ -116,7 +139,22 @@ class Database:
         self.engine.dispose()
 
 
-class _ReadSession(Session):
+class _Session(Session):
+    def get(self, entity: Any, ident: Any, **options: Any) -> Any:
+        """The ORM would build its query anew each time, which takes longer than running it."""
+        is_plain = isinstance(ident, int | str) and not any(options.values())
+        if not is_plain or self.identity_key(entity, ident) in self.identity_map:
+            return super().get(entity, ident, **options)
+        return self.scalar(_by_key(entity), {"key": ident})
+
+
+@cache
+def _by_key(model: type[Base]) -> Executable:
+    [key] = model.__mapper__.primary_key
+    return select(model).where(key == bindparam("key"))
+
+
+class _ReadSession(_Session):
     def flush(self, objects: Any = None) -> None:
         if self.new or self.dirty or self.deleted:
             raise RuntimeError("Changes belong in Database.write()")

@@ -65,9 +65,10 @@ def _sqlite_engine(url: URL, path: Path) -> Engine:
             path.touch(mode=0o600)
     except OSError as error:
         raise SetupError(f"The database {path} can't be made: {error.strerror}.") from None
-    engine = create_engine(
-        url, connect_args={"timeout": LOCK_WAIT_SECONDS}, max_overflow=-1, hide_parameters=True
-    )
+    # A new connection has to parse the schema, and the one used last has most pages at hand.
+    pool = {"pool_size": 12, "max_overflow": -1, "pool_use_lifo": True}
+    arguments = {"timeout": LOCK_WAIT_SECONDS}
+    engine = create_engine(url, connect_args=arguments, hide_parameters=True, **pool)
 
     @event.listens_for(engine, "connect")
     def configure(connection: sqlite3.Connection, _record: Any) -> None:

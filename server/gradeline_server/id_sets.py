@@ -25,6 +25,11 @@ def among(
     return _Among(column, value).as_comparison(1, 2)
 
 
+def few(name: str) -> BindParameter[Any]:
+    """For `in_`, in a query that is built once. Its value is a short list."""
+    return bindparam(name, expanding=True)
+
+
 def listed(ids: Iterable[int]) -> str:
     return json.dumps(sorted(ids))
 

@@ -39,7 +39,7 @@ def test_health_follows_the_workers(world):
 def test_pages_explain_a_database_that_is_away(world, monkeypatch):
     student = world.browser("student")
 
-    def away():
+    def away(connection=None):
         raise StorageUnavailable
 
     monkeypatch.setattr(world.database, "read", away)

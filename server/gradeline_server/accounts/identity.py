@@ -1,11 +1,11 @@
 """Ties a request to a user, by its cookie or its API token."""
 
 import re
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from flask import request, url_for
 from flask import session as cookie
-from sqlalchemy import Select, select
+from sqlalchemy import Select, bindparam, select
 from sqlalchemy.orm import Session
 from sqlalchemy.orm.attributes import set_committed_value
 
@@ -18,6 +18,18 @@ SECRET = "sign_in"
 # Browsers read a backslash as a slash and drop tabs, so only plain URL characters may follow.
 LOCAL_PATH = re.compile(r"/(?!/)[\w./?&=%+~-]*", re.ASCII)
 
+_USERS = select(User).where(~User.is_suspended)
+_BY_SIGN_IN = (
+    _USERS.join(SignIn)
+    .add_columns(SignIn.course_limit)
+    .where(SignIn.secret_hash == bindparam("hash"), SignIn.expires_at > bindparam("now"))
+)
+_BY_TOKEN = (
+    _USERS.join(ApiToken)
+    .add_columns(ApiToken.course_limit)
+    .where(ApiToken.secret_hash == bindparam("hash"))
+)
+
 
 class Caller(NamedTuple):
     user: User | None = None
@@ -27,8 +39,7 @@ class Caller(NamedTuple):
 def caller_by_cookie(session: Session) -> Caller:
     if SECRET not in cookie:
         return Caller()
-    valid = SignIn.secret_hash == hash_secret(cookie[SECRET]), SignIn.expires_at > utc_now()
-    return _caller(session, select(User, SignIn.course_limit).join(SignIn).where(*valid))
+    return _caller(session, _BY_SIGN_IN, hash=hash_secret(cookie[SECRET]), now=utc_now())
 
 
 def caller_by_token(session: Session) -> Caller:
@@ -39,13 +50,12 @@ def caller_by_token(session: Session) -> Caller:
 
 
 def owner_of_token(session: Session, token: str) -> Caller:
-    valid = ApiToken.secret_hash == hash_secret(token)
-    return _caller(session, select(User, ApiToken.course_limit).join(ApiToken).where(valid))
+    return _caller(session, _BY_TOKEN, hash=hash_secret(token))
 
 
-def _caller(session: Session, found: Select[User, list[int] | None]) -> Caller:
+def _caller(session: Session, found: Select[User, list[int] | None], **values: Any) -> Caller:
     """Under a limit, the user has no site permissions for the length of the request."""
-    caller = Caller(*session.execute(found.where(~User.is_suspended)).first() or ())
+    caller = Caller(*session.execute(found, values).first() or ())
     if caller.course_limit is not None:
         for permission in ("is_admin", "may_create_courses"):
             set_committed_value(caller.user, permission, False)

@@ -10,7 +10,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from ..refusal import Refusal
 from ..web.access import Rule
-from ..web.routes import MAX_FORM_BYTES, Route, Routes
+from ..web.routes import MAX_FORM_BYTES, Route, Routes, Shortcut
 from ..web.transfers import MAX_REQUEST_BYTES
 
 T = TypeVar("T")
@@ -67,8 +67,10 @@ class ApiRoutes(Routes):
         super().__init__()
         self.operations: dict[str, Operation] = {}
 
-    def read(self, path: str, allow: Rule) -> Callable[[ApiView], ApiView]:
-        return self._operation(path, "GET", allow)
+    def read(
+        self, path: str, allow: Rule, *, shortcut: Shortcut | None = None
+    ) -> Callable[[ApiView], ApiView]:
+        return self._operation(path, "GET", allow, shortcut=shortcut)
 
     def upload(
         self, path: str, allow: Rule, method: Literal["POST", "PUT"] = "POST"
@@ -83,7 +85,13 @@ class ApiRoutes(Routes):
         return self._operation(path, method, allow)
 
     def _operation(
-        self, path: str, method: str, allow: Rule, *, takes_files: bool = False
+        self,
+        path: str,
+        method: str,
+        allow: Rule,
+        *,
+        takes_files: bool = False,
+        shortcut: Shortcut | None = None,
     ) -> Callable[[ApiView], ApiView]:
         status = 201 if method == "POST" else 200
         max_bytes = MAX_REQUEST_BYTES if takes_files else MAX_FORM_BYTES
@@ -94,10 +102,11 @@ class ApiRoutes(Routes):
 
             def answer(**things: Any) -> Response:
                 given = {name: _read(name, model) for name, model in parts.items() if model}
-                reply = view(**things, **given)
-                return Response(reply.model_dump_json(), status, mimetype="application/json")
+                return json_reply(view(**things, **given), status)
 
-            route = Route(path, (method,), answer, allow, max_bytes, by_token=True)
+            route = Route(
+                path, (method,), answer, allow, max_bytes, by_token=True, shortcut=shortcut
+            )
             self.declared[view.__name__] = route
             summary = inspect.getdoc(view) or ""
             self.operations[view.__name__] = Operation(
@@ -106,6 +115,10 @@ class ApiRoutes(Routes):
             return view
 
         return declare
+
+
+def json_reply(reply: BaseModel, status: int = 200) -> Response:
+    return Response(reply.model_dump_json(), status, mimetype="application/json")
 
 
 def _read(part: str, model: type[BaseModel]) -> BaseModel:

@@ -1,5 +1,8 @@
 """Serves the API's description, which holds nothing of any course."""
 
+from functools import cache
+from typing import Any
+
 from flask.typing import ResponseReturnValue
 
 from ..web.access import ANYONE
@@ -13,5 +16,9 @@ routes = Routes()
 
 @routes.get("/api/openapi.json", ANYONE, by_token=True)
 def openapi() -> ResponseReturnValue:
-    modules = (each for each in features().modules if isinstance(each, ApiRoutes))
+    return _description(tuple(it for it in features().modules if isinstance(it, ApiRoutes)))
+
+
+@cache
+def _description(modules: tuple[ApiRoutes, ...]) -> dict[str, Any]:
     return describe({name: it for each in modules for name, it in each.operations.items()})

@@ -11,7 +11,7 @@ from sqlalchemy import JSON, Column, Connection, MetaData, Row, Table, Text, fun
 ROWS_PER_BATCH = 500
 BYTES_PER_BATCH = 8 * 2**20
 
-NOT_COPIED = {"alembic_version", "heartbeats", "backup_secrets"}
+NOT_COPIED = {"alembic_version", "heartbeats", "backup_secrets", "team_stamps"}
 SECRETS = Table("backup_secrets", MetaData(), Column("secret_key", Text, nullable=False))
 
 

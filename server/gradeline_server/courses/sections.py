@@ -6,6 +6,7 @@ from collections.abc import Collection, Mapping, Sequence
 from sqlalchemy import delete, insert, select
 from sqlalchemy.orm import Session
 
+from ..database import fetch
 from ..discovery import functions_named
 from .models import Section, SectionMember
 
@@ -27,7 +28,7 @@ def by_user(
     if user_ids is not None:
         query = query.where(SectionMember.user_id.in_(user_ids))
     names = defaultdict(list)
-    for user_id, name in sorted(session.execute(query)):
+    for user_id, name in sorted(map(tuple, fetch(session, query))):
         names[user_id].append(name)
     return names
 

@@ -2,27 +2,32 @@
 
 from collections.abc import Collection
 
-from sqlalchemy import ColumnElement, Select, func, or_, select
+from sqlalchemy import ColumnElement, Select, bindparam, func, or_, select
 from sqlalchemy.orm import Session, contains_eager
 
 from ..accounts.models import User
 from ..accounts.services import named_like
 from ..audit.services import record
+from ..database import fetch
 from ..refusal import Refusal
 from .holds import to_hold
 from .models import Course, Member, Role, Section, SectionMember
-from .reach import gives_rights_to
+from .reach import course_limit_of, gives_rights_to
 from .sections import place
 
 IS_CURRENT = ~Course.archived & Course.deleted_at.is_(None)
+_ROLE = select(Member.role).filter_by(
+    course_id=bindparam("course_id"), user_id=bindparam("user_id"), is_held=False
+)
 
 
 def role_in(session: Session, course: Course, user: User) -> Role | None:
     """An administrator acts as an instructor in courses that they are not a member of."""
-    role = session.scalar(
-        select(Member.role).where(Member.course_id == course.id, gives_rights_to(user.id))
-    )
-    return role or (Role.INSTRUCTOR if user.is_admin else None)
+    limit = course_limit_of(user.id)
+    if limit is None or course.id in limit:
+        for (role,) in fetch(session, _ROLE, course_id=course.id, user_id=user.id):
+            return Role(role)
+    return Role.INSTRUCTOR if user.is_admin else None
 
 
 def memberships_of(user: User) -> Select[Member]:

@@ -1,56 +1,28 @@
 """Loads teams' attempts, and keeps them for the next reading: a class has many thousands.
 
-They are never stale. Every reading has the database stamp each team with all that can change in
-its submissions, and kept attempts serve only for the very stamp that they were loaded with. A
-result never changes, so its id stands for it.
+They are never stale. Every reading gets each team's `TeamStamp`, and kept attempts serve only for
+the very stamp that was read before they were loaded. A result never changes.
 """
 
-from collections import defaultdict
-from collections.abc import Collection, Mapping
+from collections.abc import Iterator, Mapping
+from itertools import groupby, islice
+from operator import itemgetter
+from threading import Lock
 from typing import Any
 from weakref import WeakKeyDictionary
 
-from sqlalchemy import ColumnElement, Pool, Select, func, select
-from sqlalchemy.ext.compiler import compiles
-from sqlalchemy.orm import Session, aliased
-from sqlalchemy.sql.compiler import SQLCompiler
-from sqlalchemy.sql.functions import FunctionElement
+from sqlalchemy import Pool, bindparam, select
+from sqlalchemy.orm import Session
 
-from ..id_sets import among
-from ..submissions.models import StoredResult, Submission, TeamMember
+from ..database import fetch
+from ..id_sets import among, listed
+from ..submissions.models import StoredResult, Submission
 from .choosing import Attempt
 from .reckoning import Attempts
 
-MAX_KEPT = 60_000
-"""Attempts, in each process. They take about 1 kB each."""
+MAX_KEPT = 250_000
+"""Attempts, in each process. They take about 350 bytes each."""
 NOTHING = None, Attempts()
-
-_OWN = aliased(Submission)
-
-
-class _Format(FunctionElement[str]):
-    inherit_cache = True
-
-
-@compiles(_Format)
-def _format(call: _Format, compiler: SQLCompiler, **options: Any) -> str:
-    name = "printf" if compiler.dialect.name == "sqlite" else "format"
-    return f"{name}({compiler.process(call.clauses, **options)})"
-
-
-def _stamp(of: type[Submission]) -> ColumnElement[str]:
-    """Keep to the columns of the index `ix_submissions_stamp`."""
-    ids = of.id, of.number, of.current_result_id, of.entered_by_id
-    columns = *ids, of.submitted_at, of.chosen_at, of.no_credit
-    return _Format("/".join(["%s"] * len(columns)), *columns)
-
-
-STAMP = (
-    select(func.aggregate_strings(_stamp(_OWN), ","))
-    .where(_OWN.team_id == TeamMember.team_id)
-    .scalar_subquery()
-)
-"""That of a `TeamMember`'s team. None if it has no submissions."""
 
 _ATTEMPTS = (
     select(
@@ -68,19 +40,18 @@ _ATTEMPTS = (
         Submission.chosen_at,
     )
     .outerjoin(StoredResult, StoredResult.id == Submission.current_result_id)
+    .where(among(Submission.team_id, bindparam("team_ids")))
     .order_by(Submission.team_id, Submission.number)
 )
-_STAMPED_ATTEMPTS = _ATTEMPTS.add_columns(_stamp(Submission))
 
 
 class _Shelf:
-    """Threads share it without a lock, as a race can only lose what is kept."""
-
     def __init__(self) -> None:
-        self._by_team: dict[int, tuple[str | None, Attempts]] = {}
+        self._by_team: dict[int, tuple[int | None, Attempts]] = {}
         self._size = 0
+        self._changing = Lock()
 
-    def matching(self, stamps: Mapping[int, str | None]) -> dict[int, Attempts]:
+    def matching(self, stamps: Mapping[int, int | None]) -> dict[int, Attempts]:
         kept = self._by_team
         return {
             id: known[1]
@@ -88,43 +59,35 @@ class _Shelf:
             if (known := kept.get(id, NOTHING))[0] == stamp
         }
 
-    def keep(self, team_id: int, stamp: str, attempts: Attempts) -> None:
-        if self._size > MAX_KEPT:
-            self._by_team, self._size = {}, 0
-        self._size += len(attempts) - len(self._by_team.get(team_id, NOTHING)[1])
-        self._by_team[team_id] = stamp, attempts
+    def keep(self, loaded: Mapping[int, Attempts], stamps: Mapping[int, int | None]) -> None:
+        """Those that were loaded longest ago make room."""
+        with self._changing:
+            for id, attempts in loaded.items():
+                self._size += len(attempts) - len(self._by_team.pop(id, NOTHING)[1])
+                self._by_team[id] = stamps[id], attempts
+            while self._size > MAX_KEPT:
+                for id in list(islice(self._by_team, 1 + len(self._by_team) // 10)):
+                    self._size -= len(self._by_team.pop(id)[1])
 
 
 _shelves: WeakKeyDictionary[Pool, _Shelf] = WeakKeyDictionary()
 
 
-def attempts_of(session: Session, stamps: Mapping[int, str | None]) -> dict[int, Attempts]:
-    """Both are by team."""
-    connection = session.connection()
-    shelf = _shelves.setdefault(connection.engine.pool, _Shelf())
+def attempts_of(session: Session, stamps: Mapping[int, int | None]) -> dict[int, Attempts]:
+    """Both are by team. One that has no stamp has never had a submission."""
+    pool = session.connection().engine.pool
+    shelf = _shelves.get(pool) or _shelves.setdefault(pool, _Shelf())
     found = shelf.matching(stamps)
-    unknown = stamps.keys() - found.keys()
-    rows = _by_team(session, _STAMPED_ATTEMPTS, unknown)
-    # A write may yet be undone, and the ids of its results given to others.
-    is_committed = connection.get_execution_options().get("isolation_level") == "AUTOCOMMIT"
-    for id in unknown:
-        own, stamp = rows[id], stamps[id] or ""
-        found[id] = Attempts([Attempt(*row[1:-1]) for row in own])
-        if is_committed and {row[-1] for row in own} == set(stamp.split(",")):
-            shelf.keep(id, stamp, found[id])
-    return found
+    unknown = [id for id in stamps if id not in found]
+    loaded = dict.fromkeys(unknown, NOTHING[1]) | dict(_load(session, unknown))
+    shelf.keep({id: each for id, each in loaded.items() if stamps[id] is not None}, stamps)
+    return found | loaded
 
 
-def attempts_once(session: Session, team_ids: Collection[int]) -> dict[int, Attempts]:
-    """By team, for more than could be kept."""
-    rows = _by_team(session, _ATTEMPTS, team_ids)
-    return {id: Attempts([Attempt(*row[1:]) for row in rows[id]]) for id in team_ids}
-
-
-def _by_team(
-    session: Session, query: Select[*tuple[Any, ...]], team_ids: Collection[int]
-) -> dict[int, list[Any]]:
-    rows = defaultdict(list)
-    for row in session.connection().execute(query.where(among(Submission.team_id, team_ids))).all():
-        rows[row[0]].append(row)
-    return rows
+def _load(session: Session, team_ids: list[int]) -> Iterator[tuple[int, Attempts]]:
+    outcomes: dict[tuple[Any, ...], tuple[Any, ...]] = {}
+    shared = outcomes.setdefault  # Most attempts can share their status and score with others.
+    for team_id, rows in groupby(
+        fetch(session, _ATTEMPTS, team_ids=listed(team_ids)), itemgetter(0)
+    ):
+        yield team_id, Attempts([Attempt(*row[1:4], *shared(it := row[4:], it)) for row in rows])

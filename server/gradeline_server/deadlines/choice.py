@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from sqlalchemy import select
+from sqlalchemy import bindparam, select
 from sqlalchemy.orm import Session
 
 from ..accounts.models import User
@@ -13,6 +13,8 @@ from ..refusal import Refusal
 from ..submissions.models import Submission, TeamMember
 from .counting import Counted, counted
 from .policy import Counting
+
+_MEMBERS = select(TeamMember.user_id).filter_by(team_id=bindparam("team_id"))
 
 
 def team_standing(
@@ -25,9 +27,7 @@ def team_standing(
     staff: bool,
 ) -> Counted:
     """That of the submission's team: as the user has it, if they are in it."""
-    members = session.scalars(
-        select(TeamMember.user_id).filter_by(team_id=submission.team_id)
-    ).all()
+    members = session.scalars(_MEMBERS, {"team_id": submission.team_id}).all()
     user_id = user_id if user_id in members else min(members, default=submission.submitter_id)
     return counted(session, [assignment], [user_id], now, staff=staff)[assignment.id, user_id]
 

@@ -37,16 +37,12 @@ class Candidate(NamedTuple):
 
 def for_credit(attempts: Sequence[Attempt], tariff: Tariff) -> list[Attempt]:
     """What staff enter for a student is for credit whenever it comes."""
-    schedule = tariff.schedule
+    close = tariff.schedule.closes_at if tariff.schedule.close_is_set else None
     return [
         each
         for each in attempts
         if not each.no_credit
-        and (
-            not schedule.close_is_set
-            or each.entered_by_id
-            or not schedule.has_closed(each.submitted_at)
-        )
+        and (close is None or each.submitted_at <= close or each.entered_by_id)
     ]
 
 

@@ -1,16 +1,17 @@
 """Students' schedules as the database has them, in a constant number of queries."""
 
 from collections import defaultdict
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from datetime import datetime
 from functools import cached_property, lru_cache
 
-from sqlalchemy import select
+from sqlalchemy import bindparam, select
 from sqlalchemy.orm import Session, aliased
 
 from ..assignments.models import Assignment
 from ..courses.models import Member, Role, SectionMember
-from ..id_sets import among
+from ..database import fetch
+from ..id_sets import among, few, listed
 from ..submissions.models import TeamMember
 from .hooks import Key, narrowed
 from .models import Accommodation, Override
@@ -19,6 +20,21 @@ from .schedule import NO_EXTRAS, NO_TERMS, Extras, Schedule, Terms, highest, mos
 
 OVERRIDDEN = tuple(getattr(Override, name) for name in Terms._fields)
 EXTRAS = tuple(getattr(Accommodation, name) for name in Extras._fields)
+
+_OVERRIDES = select(
+    Override.assignment_id, Override.section_id, Override.user_id, *OVERRIDDEN
+).where(Override.assignment_id.in_(few("ids")))
+_ACCOMMODATIONS = select(Accommodation.course_id, Accommodation.user_id, *EXTRAS).where(
+    Accommodation.course_id.in_(few("ids"))
+)
+_MATE = aliased(TeamMember)
+_MATES = (
+    select(TeamMember.assignment_id, TeamMember.user_id, _MATE.user_id)
+    .join(_MATE, (_MATE.team_id == TeamMember.team_id) & (_MATE.user_id != TeamMember.user_id))
+    .where(
+        TeamMember.assignment_id.in_(few("ids")), among(TeamMember.user_id, bindparam("user_ids"))
+    )
+)
 
 _shared_tariff = lru_cache(maxsize=2048)(Tariff)
 """Attempts know their last reckoning's tariff by its identity."""
@@ -55,16 +71,12 @@ class Calendar:
         """The overrides by assignment and user."""
         self.extras: dict[int, dict[int, Extras]] = defaultdict(dict)
         """By course and user."""
-        overrides = select(
-            Override.assignment_id, Override.section_id, Override.user_id, *OVERRIDDEN
-        ).where(Override.assignment_id.in_(self._assignments))
-        for assignment_id, section_id, user_id, *terms in session.execute(overrides):
+        overrides = fetch(session, _OVERRIDES, ids=list(self._assignments))
+        for assignment_id, section_id, user_id, *terms in overrides:
             by_id = self.of_sections if section_id else self.of_students
             by_id[assignment_id][section_id or user_id] = Terms(*terms)
-        accommodations = select(Accommodation.course_id, Accommodation.user_id, *EXTRAS).where(
-            Accommodation.course_id.in_({each.course_id for each in assignments})
-        )
-        for course_id, user_id, *extras in session.execute(accommodations):
+        course_ids = list({each.course_id for each in assignments})
+        for course_id, user_id, *extras in fetch(session, _ACCOMMODATIONS, ids=course_ids):
             self.extras[course_id][user_id] = Extras(*extras)
 
     def of_class(self, assignment: Assignment, *sections: Terms) -> Schedule:
@@ -142,19 +154,11 @@ class Calendar:
 
     def _mates(
         self, assignment_ids: Collection[int], user_ids: Collection[int]
-    ) -> list[tuple[int, int, int]]:
+    ) -> Sequence[tuple[int, int, int]]:
         """An assignment, one of the users, and another member of their team."""
         if not assignment_ids or not user_ids:
             return []
-        mate = aliased(TeamMember)
-        pairs = (
-            select(TeamMember.assignment_id, TeamMember.user_id, mate.user_id)
-            .join(mate, (mate.team_id == TeamMember.team_id) & (mate.user_id != TeamMember.user_id))
-            .where(
-                TeamMember.assignment_id.in_(assignment_ids), among(TeamMember.user_id, user_ids)
-            )
-        )
-        return [(id, user_id, mate_id) for id, user_id, mate_id in self._session.execute(pairs)]
+        return fetch(self._session, _MATES, ids=list(assignment_ids), user_ids=listed(user_ids))
 
     @cached_property
     def _section_ids(self) -> Mapping[int, list[int]]:

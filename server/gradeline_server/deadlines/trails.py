@@ -1,28 +1,32 @@
 """Each team's members and attempts, with what mended copies and a regrade would make of them."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from gradeline_sdk import Visibility
-from sqlalchemy import ColumnElement, select
+from sqlalchemy import bindparam, select
 from sqlalchemy.orm import Session
 
-from ..id_sets import among
-from ..marking import models as marking
-from ..mends.effects import Effect, effects_of
-from ..submissions.models import TeamMember
-from .attempts import STAMP, attempts_of, attempts_once
+from ..database import fetch
+from ..id_sets import among, few, listed
+from ..mends.effects import Effect, effects_in
+from ..submissions.models import TeamMember, TeamStamp
+from .attempts import attempts_of
 from .choosing import Attempt
 from .reckoning import Attempts
 
 Substitutes = Mapping[int, tuple[int, float | None, float, bool]]
 """By submission id: another result's id, score, maximum, and whether it is provisional."""
 
-_MEMBERS = select(TeamMember.team_id, TeamMember.assignment_id, TeamMember.user_id)
-_STAMPED_MEMBERS = _MEMBERS.add_columns(STAMP)
-
-EXPORT_USERS = 100
-"""This many in several assignments are an export, which would push out all that is kept."""
+_MEMBERS = select(
+    TeamMember.team_id, TeamMember.assignment_id, TeamMember.user_id, TeamStamp.stamp
+).outerjoin(TeamStamp, TeamStamp.team_id == TeamMember.team_id)
+_OWN_TEAMS = select(TeamMember.team_id).where(
+    TeamMember.assignment_id.in_(few("ids")), among(TeamMember.user_id, bindparam("user_ids"))
+)
+_OF_USERS = _MEMBERS.where(TeamMember.team_id.in_(_OWN_TEAMS.correlate(None)))
+_OF_TEAMS = _MEMBERS.where(among(TeamMember.team_id, bindparam("ids")))
 
 
 @dataclass(slots=True)
@@ -47,39 +51,42 @@ def trails_of(
 
     A mended copy bears on them once it is released, and for `staff` as soon as it is in use.
     """
-    own = TeamMember.assignment_id.in_(assignment_ids), among(TeamMember.user_id, user_ids)
-    teams = TeamMember.team_id.in_(select(TeamMember.team_id).where(*own).correlate(None))
-    keep = len(assignment_ids) == 1 or len(user_ids) < EXPORT_USERS
-    return trails_where(session, assignment_ids, teams, scores=scores, staff=staff, keep=keep)
+    rows = fetch(session, _OF_USERS, ids=list(assignment_ids), user_ids=listed(user_ids))
+    return _trails(session, assignment_ids, rows, scores, staff=staff)
 
 
-def trails_where(
+def trails_of_teams(
     session: Session,
     assignment_ids: Collection[int],
-    teams: ColumnElement[bool],
-    *,
-    scores: Substitutes | None = None,
-    staff: bool = False,
-    keep: bool = True,
+    team_ids: Collection[int],
+    scores: Substitutes | None,
 ) -> list[Trail]:
-    """`teams` is a condition on `TeamMember.team_id`, which picks some of those assignments'."""
-    session.flush()
-    rows = session.connection().execute((_STAMPED_MEMBERS if keep else _MEMBERS).where(teams)).all()
-    by_team = {row[0]: row[-1] for row in rows}
-    attempts = attempts_of(session, by_team) if keep else attempts_once(session, by_team.keys())
-    marked: ColumnElement[bool] = marking.Sheet.assignment_id.in_(assignment_ids)
-    if not staff:
-        marked &= marking.Sheet.released_at.is_not(None)
+    """The teams are some of those assignments'. Only released mended copies bear on them."""
+    rows = fetch(session, _OF_TEAMS, ids=listed(team_ids))
+    return _trails(session, assignment_ids, rows, scores, staff=False)
+
+
+def _trails(
+    session: Session,
+    assignment_ids: Collection[int],
+    rows: Sequence[Any],
+    scores: Substitutes | None,
+    *,
+    staff: bool,
+) -> list[Trail]:
+    attempts = attempts_of(session, {row[0]: row[3] for row in rows})
     scores = scores or {}
-    mends = effects_of(session, marked, {id: it[0] for id, it in scores.items()})
+    result_ids = {id: it[0] for id, it in scores.items()}
+    mends = effects_in(session, assignment_ids, result_ids, staff=staff)
     trails: dict[int, Trail] = {}
-    for team_id, assignment_id, user_id, *_ in rows:
+    for team_id, assignment_id, user_id, _ in rows:
         if team_id not in trails:
             trails[team_id] = Trail(team_id, assignment_id, [], attempts[team_id])
         trails[team_id].user_ids.append(user_id)
-    for trail in trails.values() if scores or mends else ():
-        if any(each.id in scores or each.id in mends for each in trail.attempts):
-            trail.attempts = Attempts(_altered(each, scores, mends) for each in trail.attempts)
+    for id in trails if scores else trails.keys() & mends.keys():
+        own, mended = trails[id].attempts, mends.get(id, {})
+        if mended or any(each.id in scores for each in own):
+            trails[id].attempts = Attempts(_altered(each, scores, mended) for each in own)
     return list(trails.values())
 
 

@@ -7,6 +7,7 @@ from flask.typing import ResponseReturnValue
 
 from ..accounts.models import User
 from ..assignments.models import Assignment
+from ..assignments.visited import visited_assignment
 from ..courses.models import Course
 from ..submissions.models import Submission
 from ..submissions.reading import AUTHORS_AND_STAFF
@@ -58,7 +59,7 @@ def own_prospect(assignment: Assignment) -> Prospect:
 @routes.helper
 def standing_of_team(submission: Submission) -> tuple[Assignment, Counted]:
     with reading() as session:
-        assignment = session.get_one(Assignment, submission.assignment_id)
+        assignment = visited_assignment(session, submission.assignment_id)
         user_id, now = visit().user.id, visit().arrived_at
         return assignment, choice.team_standing(
             session, assignment, submission, user_id, now, staff=visit().is_staff

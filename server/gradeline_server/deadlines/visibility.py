@@ -2,13 +2,20 @@
 
 from collections.abc import Collection
 
-from sqlalchemy import ColumnElement, exists, select, true
+from sqlalchemy import ColumnElement, bindparam, select, true
 from sqlalchemy.orm import Session
 
 from ..assignments.models import Assignment
+from ..database import fetch
 from ..web.access import Visit, visit
 from .models import Override
 from .schedules import Calendar
+
+_PUT_OFF = (
+    select(Override.assignment_id)
+    .where(Override.assignment_id == bindparam("id"), Override.opens_at > bindparam("now"))
+    .limit(1)
+)
 
 
 def is_hidden(session: Session, assignment: Assignment, visit: Visit) -> bool:
@@ -16,8 +23,8 @@ def is_hidden(session: Session, assignment: Assignment, visit: Visit) -> bool:
     if visit.is_staff:
         return False
     now = visit.arrived_at
-    put_off = exists().where(Override.assignment_id == assignment.id, Override.opens_at > now)
-    if (assignment.opens_at or now) <= now and not session.scalar(select(put_off)):
+    has_opened = (assignment.opens_at or now) <= now
+    if has_opened and not fetch(session, _PUT_OFF, id=assignment.id, now=now):
         return False
     return bool(_unopened(session, [assignment], visit))
 

@@ -6,8 +6,8 @@ from flask import abort, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from gradeline_feedback import Reader, Report, report_for, to_html
 from gradeline_sdk import Result
-from sqlalchemy import func, select
-from sqlalchemy.orm import Session, defer
+from sqlalchemy import select
+from sqlalchemy.orm import Session, aliased, defer
 
 from .. import blobs
 from ..accounts.models import User
@@ -15,7 +15,7 @@ from ..courses.models import Course
 from ..jobs import queue
 from ..jobs.models import Job
 from ..refusal import Refusal
-from ..submissions.models import Submission
+from ..submissions.models import Submission, Team
 from ..web.access import INSTRUCTORS, visit
 from ..web.routes import MAX_ID, Routes, Thing
 from ..web.site import reading, site
@@ -104,11 +104,13 @@ def _trying(draft: Draft, label: str, sent: Uploads | None) -> ResponseReturnVal
 
 
 def _trials_page(draft: Draft, trial_id: int | None, refusal: str = "") -> str:
-    latest = select(func.max(Submission.id)).filter_by(assignment_id=draft.assignment_id)
+    own = aliased(Submission)
+    last = select(own.id).where(own.team_id == Team.id).order_by(own.number.desc()).limit(1)
+    latest = select(last.scalar_subquery()).where(Team.assignment_id == draft.assignment_id)
     choices = (
         select(Submission.id, Submission.number, User.name)
         .join(User, User.id == Submission.submitter_id)
-        .where(Submission.id.in_(latest.group_by(Submission.team_id)))
+        .where(Submission.id.in_(latest))
     )
     with reading() as session:
         submissions = session.execute(choices.order_by(User.name)).all()

@@ -123,10 +123,12 @@ def submission_files(
 def _files(
     database: Database, folders: Sequence[tuple[str, Any]], zone: str, is_blind: bool
 ) -> Iterator[tuple[str, datetime, bytes]]:
-    for folder, submission in folders:
-        with database.read() as session:
-            files = blobs.get_files(session, submission.files_digest)
-            if is_blind:
+    digests = [submission.files_digest for _, submission in folders]
+    for (folder, submission), files in zip(
+        folders, blobs.each_files(database, digests), strict=True
+    ):
+        if is_blind:
+            with database.read() as session:
                 files = mask_of(session, session.get_one(Submission, submission.id)).files(files)
         names, clock = Names(), on_the_clock(submission.submitted_at, zone)
         for path, content in files.items():

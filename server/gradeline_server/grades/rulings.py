@@ -4,27 +4,29 @@ from collections import defaultdict
 from collections.abc import Collection, Mapping
 
 from gradeline_feedback import format_points
-from sqlalchemy import select
+from sqlalchemy import bindparam, select
 from sqlalchemy.orm import Session
 
 from ..accounts.models import User
 from ..assignments.models import Assignment
 from ..assignments.services import log
 from ..database import utc_now
-from ..id_sets import among
+from ..id_sets import among, few, listed
 from ..refusal import Refusal
 from .models import Ruling, RulingKind
+
+_RULINGS = select(Ruling).where(
+    Ruling.assignment_id.in_(few("ids")), among(Ruling.user_id + 0, bindparam("user_ids"))
+)
 
 
 def rulings_of(
     session: Session, assignment_ids: Collection[int], user_ids: Collection[int]
 ) -> Mapping[tuple[int, int], Mapping[RulingKind, Ruling]]:
     """By assignment and user, for those who have any."""
-    query = select(Ruling).where(
-        Ruling.assignment_id.in_(assignment_ids), among(Ruling.user_id + 0, user_ids)
-    )
+    values = {"ids": list(assignment_ids), "user_ids": listed(user_ids)}
     found: dict[tuple[int, int], dict[RulingKind, Ruling]] = defaultdict(dict)
-    for ruling in session.scalars(query):
+    for ruling in session.scalars(_RULINGS, values):
         found[ruling.assignment_id, ruling.user_id][ruling.kind] = ruling
     return dict(found)
 

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
+from math import lcm
 
 from .grade import Grade, Status, rounded
 from .scheme import EVERYTHING, Category, Scheme
@@ -88,22 +89,25 @@ def _subtotal(category: Category, parts: Sequence[Part]) -> Subtotal:
     of 1. The best set is the one that leads when each part is measured against that set's own
     share, so ranking and measuring take turns until nothing improves.
     """
-    drops = min(category.drop_lowest, len(parts) - 1)
-    best = _summed(category, parts, ())
+    # In whole numbers of one small unit, which is as exact as fractions, and far quicker.
+    unit = lcm(100, *(part.earned.denominator for part in parts))
+    kept = every = [(_in(unit, part.earned), _in(unit, part.weight), part) for part in parts]
+    earned, weight = sum(it[0] for it in kept), sum(it[1] for it in kept)
+    drops, dropped = min(category.drop_lowest, len(parts) - 1), every[:0]
     while drops > 0:
-        share = best.earned / best.weight
-        ranked = sorted(parts, key=lambda part: part.earned - share * part.weight)
-        best = _summed(category, ranked[drops:], ranked[:drops])
-        if best.earned / best.weight == share:
+        old_earned, old_weight = earned, weight
+        ranks = [it[0] * weight - it[1] * earned for it in every]
+        ranked = [every[at] for at in sorted(range(len(every)), key=ranks.__getitem__)]
+        dropped, kept = ranked[:drops], ranked[drops:]
+        earned, weight = sum(it[0] for it in kept), sum(it[1] for it in kept)
+        if earned * old_weight == old_earned * weight:
             break
-    return best
+    sums = Fraction(earned, unit), Fraction(weight, unit)
+    return Subtotal(category, [it[2] for it in kept], [it[2] for it in dropped], *sums)
 
 
-def _summed(category: Category, kept: Sequence[Part], dropped: Sequence[Part]) -> Subtotal:
-    earned = sum((part.earned for part in kept), Fraction())
-    return Subtotal(
-        category, kept, dropped, earned, sum((each.weight for each in kept), Fraction())
-    )
+def _in(unit: int, amount: Fraction) -> int:
+    return amount.numerator * (unit // amount.denominator)
 
 
 def _hundredths(points: float) -> int:

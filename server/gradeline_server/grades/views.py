@@ -44,9 +44,7 @@ def grades_made_of(submission: Submission, assignment: Assignment) -> list[tuple
     with reading() as session:
         if blind_ids(session, [assignment.id]):
             return []
-        authors = select(TeamMember.user_id).filter_by(team_id=submission.team_id)
-        in_team = students_of(assignment.course_id).where(User.id.in_(authors))
-        users = session.scalars(in_team).all() if staff else [visit().user]
+        users = _students_in(session, submission, assignment) if staff else [visit().user]
         found = grades_of(session, [assignment], [each.id for each in users], now, staff=staff)
     pairs = ((each, found[assignment.id, each.id]) for each in users)
     return [(user, grade) for user, grade in pairs if grade.submission_id == submission.id]
@@ -118,6 +116,11 @@ def download_all(assignment: Assignment) -> ResponseReturnValue:
     entries = submission_files(site().database, assignment, every_attempt=every_attempt)
     title = f"{assignment.current_version.title} submissions"
     return streamed_zip_download(title, streamed_zip(entries))
+
+
+def _students_in(session: Session, submission: Submission, assignment: Assignment) -> list[User]:
+    authors = select(TeamMember.user_id).filter_by(team_id=submission.team_id)
+    return list(session.scalars(students_of(assignment.course_id).where(User.id.in_(authors))))
 
 
 def _require_student(session: Session, assignment: Assignment, user: User) -> None:

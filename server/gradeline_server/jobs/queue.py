@@ -2,14 +2,23 @@
 
 from collections.abc import Iterable
 
-from sqlalchemy import bindparam, func, insert, literal, select, tuple_
+from sqlalchemy import bindparam, case, func, insert, select, tuple_
 from sqlalchemy.orm import Session
 
-from ..database import UtcDateTime, database_time, ring_after_commit
+from ..database import database_time, ring_after_commit
 from .models import Job, Priority
 
 ORDER = (Job.priority, Job.in_line_since, Job.id)
 WAITING = Job.token.is_(None)
+
+_AHEAD = Job.__table__.alias().c
+_PLACE = select(func.count() + 1).where(
+    _AHEAD.token.is_(None),
+    _AHEAD.slow == Job.slow,
+    tuple_(*(_AHEAD[each.key] for each in ORDER)) < tuple_(*ORDER),
+)
+PLACE = case((WAITING, _PLACE.correlate(Job).scalar_subquery())).label("place")
+"""A column of a job: 1 if it starts next, and null while it runs."""
 
 _OF_USER = select(Job).where(Job.user_id == bindparam("user_id")).order_by(*ORDER).limit(1)
 _FRESH_OF_USER = _OF_USER.filter_by(priority=Priority.FRESH)
@@ -44,10 +53,8 @@ def add_bulk(session: Session, kind: str, subject_ids: Iterable[int]) -> None:
 
 
 def place(session: Session, job: Job) -> int:
-    """1 for the job that starts next."""
-    own = tuple_(literal(job.priority), literal(job.in_line_since, UtcDateTime), literal(job.id))
-    ahead = select(func.count()).where(WAITING, Job.slow == job.slow, tuple_(*ORDER) < own)
-    return session.execute(ahead).scalar_one() + 1
+    """1 for the job that starts next, and 0 for one that has started."""
+    return session.scalar(select(PLACE).where(Job.id == job.id)) or 0
 
 
 def end_turn(session: Session, job: Job) -> None:

@@ -14,6 +14,8 @@ from .models import Heartbeat, Job, Priority
 from .queue import WAITING
 
 SAMPLED_RESULTS = 1000
+SEARCHED_RESULTS = 10_000
+"""For that sample. A regrade may have left far more, of which none is a first grading."""
 
 _OTHER = StoredResult.__table__.alias()
 _SIBLINGS = select(_OTHER.c.id).where(_OTHER.c.submission_id == StoredResult.submission_id)
@@ -105,14 +107,16 @@ def queue_statistics(session: Session, period: timedelta = timedelta(hours=1)) -
         select(func.min(Job.queued_at)).where(WAITING, Job.priority < Priority.BULK)
     )
     recent = StoredResult.finished_at > now - period
-    finished, grader_errors = session.execute(
-        select(func.count(), func.count().filter(StoredResult.status == "grader_error")).where(
-            recent
-        )
-    ).one()
+    finished = select(func.count()).where(recent)
+    errors = select(StoredResult.finished_at).filter_by(status="grader_error").subquery()
+    grader_errors = select(func.count().filter(errors.c.finished_at > now - period))
+    searched = select(StoredResult.id).where(recent).order_by(StoredResult.finished_at.desc())
     sample = session.execute(
         select(StoredResult.queued_at, StoredResult.started_at, StoredResult.finished_at)
-        .where(recent, ~_SIBLINGS.where(_OTHER.c.id < StoredResult.id).exists())
+        .where(
+            StoredResult.id.in_(searched.limit(SEARCHED_RESULTS).correlate(None)),
+            ~_SIBLINGS.where(_OTHER.c.id < StoredResult.id).exists(),
+        )
         .order_by(StoredResult.finished_at.desc())
         .limit(SAMPLED_RESULTS)
     ).all()
@@ -120,8 +124,8 @@ def queue_statistics(session: Session, period: timedelta = timedelta(hours=1)) -
         waiting=waiting,
         running=session.execute(select(func.count()).where(~WAITING)).scalar_one(),
         longest_wait_seconds=(now - (oldest or now)).total_seconds(),
-        finished=finished,
-        grader_errors=grader_errors,
+        finished=session.execute(finished).scalar_one(),
+        grader_errors=session.execute(grader_errors).scalar_one(),
         wait=_spread([started - queued for queued, started, _ in sample]),
         run=_spread([ended - started for _, started, ended in sample]),
     )

@@ -46,6 +46,7 @@ class Worker:
         self._handlers = handlers
         self._lease = timedelta(seconds=settings.lease_seconds)
         self._slots = Slots(settings.slow_seconds)
+        self._next_look_at = 0.0
         self._wake = threading.Event()
         self._has_room = threading.Event()
         self.stopping = threading.Event()
@@ -86,6 +87,11 @@ class Worker:
             self._set_aside(attempt, stop=False)
         if attempt := self._holding_up_fresh_job():
             self._set_aside(attempt, stop=slots.has_slow)
+        if not slots.has_room_for_fresh:
+            # Only a slow job could start. Looking for one means passing all the others.
+            if time.monotonic() < self._next_look_at:
+                return
+            self._next_look_at = time.monotonic() + POLL_SECONDS
         while (wanted := slots.wanted()) is not None and not self.stopping.is_set():
             self._has_room.clear()
             wanted &= Job.kind.in_(self._handlers)

@@ -41,7 +41,7 @@ def queue(assignment: Assignment) -> ResponseReturnValue:
         papers = [
             paper
             for paper in selection.papers
-            if state in ("", paper.state.name.lower())
+            if (not state or state == paper.state.name.lower())
             and (not wanted or wanted in _searched(paper, blind=blind).casefold())
         ]
         shown = papers[(number - 1) * PAGE_SIZE : number * PAGE_SIZE]

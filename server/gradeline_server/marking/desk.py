@@ -83,7 +83,7 @@ class Desk:
 
         beside = buttons_for(work, report, marks)
         findings = [(step, it) for step in report.steps for it in step.findings if it.deduction]
-        mend = effects_of(session, Sheet.submission_id == submission.id, {}).get(submission.id)
+        mend = effects_of(session, [submission.id], {}).get(submission.id)
         lines = lines_for(mend) + lines_of(
             total.out_of, subtotals_of(session, [submission.id]).get(submission.id, ())
         )

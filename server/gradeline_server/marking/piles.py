@@ -155,6 +155,6 @@ def next_ungraded(
     """The first after that team's, going round the end. It passes over what others have open."""
     at = next((index for index, paper in enumerate(papers) if paper.team_id == team_id), -1)
     following = [*papers[at + 1 :], *papers[: max(at, 0)]]
-    waiting = [it for it in following if not it.state.is_done and it.state != State.WAITING]
+    waiting = (it for it in following if it.state not in DONE and it.state != State.WAITING)
     busy = set(taken)
     return next((paper for paper in waiting if paper.submission_id not in busy), None)

@@ -4,15 +4,15 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from datetime import timedelta
 
-from sqlalchemy import select, update
+from sqlalchemy import bindparam, select, update
 from sqlalchemy.orm import Session
 
 from ..accounts.models import User
 from ..assignments.models import Assignment
 from ..assignments.services import log
-from ..database import utc_now
+from ..database import fetch, utc_now
 from ..grades.models import Ruling, RulingKind
-from ..id_sets import among
+from ..id_sets import among, few, listed
 from ..mail import outbox
 from ..submissions.models import TeamMember
 from .models import Release, Sheet
@@ -34,17 +34,19 @@ class Outcome:
     """They have no address, or the site sends no mail."""
 
 
+_RELEASED = select(Release.assignment_id, Release.user_id).where(
+    Release.assignment_id.in_(few("ids")),
+    among(Release.user_id, bindparam("user_ids")),
+    Release.released_at.is_not(None),
+)
+
+
 def released_to(
     session: Session, assignment_ids: Collection[int], user_ids: Collection[int]
 ) -> set[tuple[int, int]]:
     """The pairs of assignment and student for which staff's decisions may be shown."""
-    query = select(Release.assignment_id, Release.user_id).where(
-        Release.assignment_id.in_(assignment_ids),
-        among(Release.user_id, user_ids),
-        Release.released_at.is_not(None),
-    )
-    session.flush()
-    return {(id, user_id) for id, user_id in session.connection().execute(query).all()}
+    rows = fetch(session, _RELEASED, ids=list(assignment_ids), user_ids=listed(user_ids))
+    return {(id, user_id) for id, user_id in rows}
 
 
 def release(

@@ -54,9 +54,12 @@ def opened(assignment: Assignment) -> MarkingSettings:
 def selection_of(session: Session, assignment: Assignment, *, blind: bool) -> Selection:
     """Whoever has been given a share starts with that."""
     pile = piles.pile_of(session, assignment, visit().reaches(User.id), visit().arrived_at)
-    has_share = any(each.marker_id == visit().user.id for each in pile.students)
-    whose = request.args.get("whose") or (str(visit().user.id) if has_share else EVERYONE)
-    papers = [it for it in pile.papers if whose in (EVERYONE, str(it.marker_id or NOBODY))]
+    own_id = visit().user.id
+    has_share = any(each.marker_id == own_id for each in pile.students)
+    whose = request.args.get("whose") or (str(own_id) if has_share else EVERYONE)
+    papers = list(pile.papers)
+    if whose != EVERYONE:
+        papers = [it for it in papers if whose == str(it.marker_id or NOBODY)]
     if item_id := id_in(request.args.get("item")):
         given = piles.having_item(session, item_id)
         papers = [paper for paper in papers if paper.submission_id in given]

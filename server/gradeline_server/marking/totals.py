@@ -8,12 +8,13 @@ from typing import Any
 
 from cachetools import LRUCache
 from gradeline_sdk import Result
-from sqlalchemy import Select, case, func, or_, select
+from sqlalchemy import Select, bindparam, case, func, or_, select
 from sqlalchemy.orm import Session, aliased
 
 from .. import blobs
 from ..assignments.models import Assignment, AssignmentVersion
-from ..id_sets import among
+from ..database import fetch
+from ..id_sets import among, listed
 from ..mends.effects import Effect, effects_of
 from ..submissions.models import StoredResult, Submission
 from .arithmetic import Line, ManualTotal, Subtotal, lines_for, lines_of, sum_of
@@ -26,6 +27,23 @@ __all__ = ["Line", "ManualTotal", "subtotals_of", "totals_of", "unseen_sheets", 
 _waived: LRUCache[tuple[object, ...], float] = LRUCache(50_000)
 _waived_lock = Lock()
 _Other = aliased(Sheet)
+_POINTS = func.coalesce(Item.points, Mark.points)
+_SUBTOTALS = (
+    select(
+        Mark.submission_id,
+        Category.title,
+        Category.cap,
+        func.sum(case((_POINTS < 0, -_POINTS), else_=0.0)),
+        func.sum(case((_POINTS > 0, _POINTS), else_=0.0)),
+    )
+    .outerjoin(Item, Item.id == Mark.item_id)
+    .outerjoin(Category, Category.id == func.coalesce(Item.category_id, Mark.category_id))
+    .where(
+        among(Mark.submission_id, bindparam("ids")), ~Mark.deleted, ~Mark.set_aside, _POINTS != 0
+    )
+    .group_by(Mark.submission_id, Category.id)
+    .order_by(Mark.submission_id, Category.id.nulls_last())
+)
 
 
 def totals_of(
@@ -37,7 +55,8 @@ def totals_of(
     """
     if not submission_ids:
         return {}
-    rows = session.connection().execute(_facts(submission_ids, results or {})).all()
+    chosen = {"result_ids": listed(results.values())} if results else {}
+    rows = fetch(session, _facts(bool(results)), ids=listed(submission_ids), **chosen)
     finished, to_recount, mended = [], {}, []
     for id, result_id, _, waived_result_id, _, mend_id, is_finished, *_ in rows:
         if is_finished:
@@ -46,7 +65,7 @@ def totals_of(
                 mended.append(id)
             if waived_result_id and (mend_id or waived_result_id != result_id):
                 to_recount[id] = result_id
-    mends = effects_of(session, Sheet.submission_id.in_(mended), results or {}) if mended else {}
+    mends = effects_of(session, mended, results or {}) if mended else {}
     subtotals, recounted = subtotals_of(session, finished), waived_in(session, to_recount, mends)
 
     @cache  # Most of a class shares a few totals.
@@ -71,25 +90,8 @@ def totals_of(
 def subtotals_of(session: Session, submission_ids: Collection[int]) -> dict[int, list[Subtotal]]:
     if not submission_ids:
         return {}
-    points = func.coalesce(Item.points, Mark.points)
-    query = (
-        select(
-            Mark.submission_id,
-            Category.title,
-            Category.cap,
-            func.sum(case((points < 0, -points), else_=0.0)),
-            func.sum(case((points > 0, points), else_=0.0)),
-        )
-        .outerjoin(Item, Item.id == Mark.item_id)
-        .outerjoin(Category, Category.id == func.coalesce(Item.category_id, Mark.category_id))
-        .where(
-            among(Mark.submission_id, submission_ids), ~Mark.deleted, ~Mark.set_aside, points != 0
-        )
-        .group_by(Mark.submission_id, Category.id)
-        .order_by(Mark.submission_id, Category.id.nulls_last())
-    )
     found = defaultdict(list)
-    for row in session.connection().execute(query).all():
+    for row in fetch(session, _SUBTOTALS, ids=listed(submission_ids)):
         found[row[0]].append(Subtotal._make(row[1:]))
     return found
 
@@ -106,13 +108,14 @@ def unseen_sheets(sheet: Sheet) -> Select[Sheet]:
     return others.order_by(Sheet.changed_at)
 
 
-def _facts(submission_ids: Collection[int], results: Mapping[int, int]) -> Select[*tuple[Any, ...]]:
+@cache
+def _facts(has_substitutes: bool) -> Select[*tuple[Any, ...]]:
     """Its last columns are the flags of a `ManualTotal`, in their order."""
     query = select().select_from(Submission)
     result_id: Any = Submission.current_result_id
     version_id: Any = Submission.graded_version_id
-    if results:
-        is_chosen = among(StoredResult.id, results.values())
+    if has_substitutes:
+        is_chosen = among(StoredResult.id, bindparam("result_ids"))
         query = query.outerjoin(
             StoredResult, is_chosen & (StoredResult.submission_id == Submission.id)
         )
@@ -128,7 +131,7 @@ def _facts(submission_ids: Collection[int], results: Mapping[int, int]) -> Selec
         query.join(Assignment, Assignment.id == Submission.assignment_id)
         .join(AssignmentVersion, AssignmentVersion.id == version_id)
         .outerjoin(Sheet, Sheet.submission_id == Submission.id)
-        .where(among(Submission.id, submission_ids))
+        .where(among(Submission.id, bindparam("ids")))
         .add_columns(
             Submission.id,
             result_id,

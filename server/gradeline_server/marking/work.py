@@ -26,9 +26,11 @@ class Work:
         return [*self.line_counts, *self.result.other_files]
 
 
-def work_of(session: Session, submission: Submission) -> Work | None:
+def work_of(
+    session: Session, submission: Submission, assignment: Assignment | None = None
+) -> Work | None:
     """None until it is graded. Load it before a write, as parsing a result takes time."""
     if submission.current_result is None:
         return None
-    assignment = session.get_one(Assignment, submission.assignment_id)
+    assignment = assignment or session.get_one(Assignment, submission.assignment_id)
     return Work(assignment, submission, load_result(session, submission.current_result))

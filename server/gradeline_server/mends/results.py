@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 from gradeline_feedback import score_visibility
 from gradeline_sdk import Result
-from sqlalchemy import select
+from sqlalchemy import bindparam, select
 from sqlalchemy.orm import Session
 
 from .. import blobs
@@ -19,10 +19,13 @@ MEND = "mend"
 Keep = Callable[[Session, StoredResult], None]
 """Stores a copy's result beside this one of its original."""
 
+_IN_USE = (
+    select(Mend).join(Sheet, Sheet.mend_id == Mend.id).where(Sheet.submission_id == bindparam("id"))
+)
+
 
 def mend_in_use(session: Session, submission_id: int) -> Mend | None:
-    query = select(Mend).join(Sheet, Sheet.mend_id == Mend.id)
-    return session.scalar(query.where(Sheet.submission_id == submission_id))
+    return session.scalar(_IN_USE, {"id": submission_id})
 
 
 def unmatched(session: Session, mend: Mend) -> Sequence[StoredResult]:

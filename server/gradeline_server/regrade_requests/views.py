@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from flask import flash, g, redirect, request, url_for
 from flask.typing import ResponseReturnValue
-from sqlalchemy import select
+from sqlalchemy import bindparam, select
 from sqlalchemy.orm import Session
 
 from ..accounts.site_address import site_address
@@ -41,14 +41,18 @@ routes = Routes(
 routes.helper(comment_key)
 
 
+_REQUESTS = (
+    select(RegradeRequest).filter_by(submission_id=bindparam("id")).order_by(RegradeRequest.id)
+)
+
+
 @routes.helper
 def requests_on(submission: Submission) -> dict[str, RegradeRequest]:
     """By item, as far as the caller may see them. Each comment asks, so it is read once."""
     known: dict[int, dict[str, RegradeRequest]] = g.setdefault("regrade_requests", {})
     if submission.id not in known:
-        own = select(RegradeRequest).filter_by(submission_id=submission.id)
         with reading() as session:
-            found = session.scalars(own.order_by(RegradeRequest.id)).all()
+            found = session.scalars(_REQUESTS, {"id": submission.id}).all()
             if found and not (visit().is_staff or services.is_released(session, submission.id)):
                 found = [each for each in found if not is_manual(each.item_key)]
         known[submission.id] = {each.item_key: each for each in found}

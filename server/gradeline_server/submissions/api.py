@@ -3,13 +3,14 @@
 from datetime import datetime
 from typing import Literal
 
-from flask import abort
+from flask import Response, abort
 from gradeline_feedback import Report
 from pydantic import AwareDatetime, BaseModel, Field, RootModel
 from sqlalchemy import select
+from sqlalchemy.orm import Session
 
 from ..accounts.models import User
-from ..api.routes import ApiRoutes, Created, Given, Listing
+from ..api.routes import ApiRoutes, Created, Given, Listing, json_reply
 from ..assignments.models import Assignment
 from ..assignments.visited import visited_assignment
 from ..marking.blind import alias
@@ -22,8 +23,9 @@ from . import lists
 from .behalf_views import hand_in_for
 from .intake import hand_in
 from .models import Submission
+from .polls import own_waiting
 from .reading import AUTHORS_AND_STAFF, is_blinded, report_of, scores_of, within_reach
-from .services import progress, waiting
+from .services import at_place, progress, waiting
 
 routes = ApiRoutes()
 
@@ -127,12 +129,21 @@ def list_submissions(assignment: Assignment, query: Whose) -> Listing[ListedSubm
     return Listing(items=items, next=page.next_url)
 
 
-@routes.read("/api/submissions/<id:submission>", AUTHORS_AND_STAFF)
+def _still_waiting(session: Session, submission: int) -> Response | None:
+    if not (found := own_waiting(session, submission)):
+        return None
+    known = {"id": submission, "submission": str(submission), "no_credit": False, "by_staff": False}
+    facts = found._asdict() | {"status": at_place(found.place).status}
+    return json_reply(Waiting.model_validate(known | facts))
+
+
+@routes.read("/api/submissions/<id:submission>", AUTHORS_AND_STAFF, shortcut=_still_waiting)
 def get_submission(submission: Submission) -> SubmissionReply:
     """The result, as far as the caller may see it; before that, its place in the queue."""
     with reading() as session:
         if not (reached := waiting(session, submission)):
-            submission = session.get_one(Submission, submission.id)
+            if submission.current_result is None:
+                submission = session.get_one(Submission, submission.id)
             reached = progress(session, submission)
         known = Identified(
             id=submission.id,

@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from sqlalchemy import JSON, ForeignKey, Index, String, UniqueConstraint
+from sqlalchemy import JSON, BigInteger, ForeignKey, Index, String, UniqueConstraint
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from ..database import Base
@@ -19,10 +19,21 @@ class Team(Base):
 
 class TeamMember(Base):
     __tablename__ = "team_members"
+    __table_args__ = (Index(None, "user_id", "team_id"),)
 
     assignment_id: Mapped[int] = mapped_column(ForeignKey("assignments.id"), primary_key=True)
-    user_id: Mapped[int] = mapped_column(ForeignKey("users.id"), primary_key=True, index=True)
+    user_id: Mapped[int] = mapped_column(ForeignKey("users.id"), primary_key=True)
     team_id: Mapped[int] = mapped_column(ForeignKey("teams.id"), index=True)
+
+
+class TeamStamp(Base):
+    """Triggers draw a new one whenever any of the team's submissions is added, changed or moved."""
+
+    __tablename__ = "team_stamps"
+
+    team_id: Mapped[int] = mapped_column(primary_key=True, autoincrement=False)
+    stamp: Mapped[int] = mapped_column(BigInteger)
+    """Random, so that none comes back after a write is undone, or when an id is used again."""
 
 
 class Submission(Base):
@@ -31,7 +42,8 @@ class Submission(Base):
         UniqueConstraint("team_id", "number"),
         Index(None, "assignment_id", "id"),
         Index(None, "assignment_id", "graded_version_id"),
-        # It holds all that a team's stamp reads, and tells at once whether the team was late.
+        # It holds all that a team's attempts need of this table,
+        # and tells at once whether the team was late.
         Index(
             "ix_submissions_stamp",
             *("team_id", "submitted_at", "number", "current_result_id"),

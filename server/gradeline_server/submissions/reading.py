@@ -6,10 +6,11 @@ from typing import NamedTuple
 from flask import g
 from gradeline_feedback import Reader, Report, report_for, visible_score
 from gradeline_sdk import Visibility
-from sqlalchemy import ColumnElement, exists, select, true
+from sqlalchemy import ColumnElement, bindparam, exists, select, true
 from sqlalchemy.orm import Session
 
 from ..assignments.models import Assignment
+from ..assignments.visited import visited_assignment
 from ..deadlines.readers import own_reader
 from ..jobs.models import Job
 from ..jobs.statistics import UNRESOLVED_GRADER_ERRORS
@@ -22,6 +23,8 @@ from ..web.access import Rule, Visit, visit
 from ..web.site import reading
 from .models import StoredResult, Submission, TeamMember
 from .services import GRADE, load_result, team_of
+
+_HAS_JOB = select(exists().where(Job.kind == GRADE, Job.subject_id == bindparam("id")))
 
 
 def _is_author_or_staff(visit: Visit) -> bool:
@@ -49,7 +52,7 @@ def reader_of(assignment: Assignment) -> Reader:
 
 def report_of(session: Session, submission: Submission) -> Report | None:
     """None until it is graded."""
-    work = work_of(session, submission)
+    work = work_of(session, submission, visited_assignment(session, submission.assignment_id))
     if work is None:
         return None
     return marked_report(session, work, reader_of(work.assignment), mask_for(session, submission))
@@ -116,5 +119,4 @@ def scores_of(submissions: Collection[Submission], assignment: Assignment) -> di
 
 def has_job(session: Session, submission: Submission) -> bool:
     """Whether a grading is still to come, be it the first or a regrade."""
-    waiting = exists().where(Job.kind == GRADE, Job.subject_id == submission.id)
-    return bool(session.scalar(select(waiting)))
+    return bool(session.scalar(_HAS_JOB, {"id": submission.id}))

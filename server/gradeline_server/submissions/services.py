@@ -9,7 +9,7 @@ from sqlalchemy import bindparam, func, select
 from sqlalchemy.orm import Session
 
 from .. import blobs
-from ..database import Database
+from ..database import Database, fetch
 from ..disk import require_room
 from ..engines import sqlite_path
 from ..jobs import queue
@@ -20,13 +20,23 @@ GRADE = "grade"
 """The kind of job whose subject is a submission."""
 DOUBLE_CLICK = timedelta(seconds=5)
 
-# Built once, as every poll of a status page runs them.
+# Built once, as every upload and every status page runs them.
 _TEAM = select(TeamMember.team_id).filter_by(
     assignment_id=bindparam("assignment_id"), user_id=bindparam("user_id")
 )
-_FIRST_JOB = (
-    select(Job).filter_by(kind=GRADE, subject_id=bindparam("id")).order_by(*queue.ORDER).limit(1)
+FIRST_JOB = (
+    select(queue.PLACE)
+    .where(Job.kind == GRADE, Job.subject_id == bindparam("id"))
+    .order_by(*queue.ORDER)
+    .limit(1)
 )
+_LATEST = (
+    select(Submission)
+    .where(Submission.team_id == _TEAM.scalar_subquery())
+    .order_by(Submission.number.desc())
+    .limit(1)
+)
+_LAST_NUMBER = select(func.max(Submission.number)).filter_by(team_id=bindparam("team_id"))
 
 
 @dataclass(frozen=True)
@@ -86,9 +96,7 @@ def submit(
 
 def latest_of(session: Session, assignment_id: int, user_id: int) -> Submission | None:
     """That of the user's team."""
-    team = select(TeamMember.team_id).filter_by(assignment_id=assignment_id, user_id=user_id)
-    own = select(Submission).where(Submission.team_id == team.scalar_subquery())
-    return session.scalar(own.order_by(Submission.number.desc()).limit(1))
+    return session.scalar(_LATEST, {"assignment_id": assignment_id, "user_id": user_id})
 
 
 def add_submission(
@@ -104,7 +112,7 @@ def add_submission(
 ) -> Submission:
     """The next of the user's team, from blobs that are stored. It checks and queues nothing."""
     team_id = team_of(session, assignment_id, user_id) or _new_team(session, assignment_id, user_id)
-    so_far = session.scalar(select(func.max(Submission.number)).filter_by(team_id=team_id))
+    so_far = session.scalar(_LAST_NUMBER, {"team_id": team_id})
     submission = Submission(
         assignment_id=assignment_id,
         team_id=team_id,
@@ -139,12 +147,15 @@ def progress(session: Session, submission: Submission) -> Progress:
 
 
 def waiting(session: Session, submission: Submission) -> Progress | None:
-    """None unless its first grading is still to end. Most polls need nothing more."""
-    if submission.current_result_id is None and (
-        job := session.scalar(_FIRST_JOB, {"id": submission.id})
-    ):
-        return Progress("running") if job.token else Progress("queued", queue.place(session, job))
+    """None unless its first grading is still to end."""
+    if submission.current_result_id is None:
+        for (place,) in fetch(session, FIRST_JOB, id=submission.id):
+            return at_place(place)
     return None
+
+
+def at_place(place: int | None) -> Progress:
+    return Progress("queued", place) if place else Progress("running")
 
 
 def load_result(session: Session, stored: StoredResult) -> Result:

@@ -1,12 +1,14 @@
 """Uploading, and following a submission from the queue to its report."""
 
+from functools import lru_cache
 from typing import Any
 
-from flask import abort, redirect, render_template, request, url_for
+from flask import Response, abort, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from gradeline_feedback import to_html
 from gradeline_pipeline import MAX_UPLOAD_BYTES
 from sqlalchemy import select
+from sqlalchemy.orm import Session
 
 from .. import blobs
 from ..accounts.models import User
@@ -27,6 +29,7 @@ from ..web.transfers import MAX_REQUEST_BYTES, download, uploads, zip_download
 from . import lists
 from .intake import hand_in, may_upload
 from .models import Submission, TeamMember
+from .polls import own_waiting
 from .reading import (
     AUTHORS_AND_STAFF,
     failed_regrade_of,
@@ -105,7 +108,17 @@ def show(submission: Submission) -> ResponseReturnValue:
     )
 
 
-@routes.get("/submissions/<id:submission>/state", AUTHORS_AND_STAFF)
+def _still_waiting(session: Session, submission: int) -> Response | None:
+    found = own_waiting(session, submission)
+    return found and Response(_pending_html(found.place))
+
+
+@lru_cache(maxsize=1024)
+def _pending_html(place: int | None) -> str:
+    return render_template("submissions/pending.html", place=place, report=None)
+
+
+@routes.get("/submissions/<id:submission>/state", AUTHORS_AND_STAFF, shortcut=_still_waiting)
 def state(submission: Submission) -> ResponseReturnValue:
     """The part of the page that changes, for its script to poll."""
     with reading() as session:

@@ -20,6 +20,7 @@ from ..operations.flags import maintenance_message
 from ..refusal import Refusal
 from .access import ANYONE, Rule, Visit
 from .features import features
+from .routes import Shortcut
 from .site import reading
 
 OPEN_TO_ALL = {"web.asset", "operations.health"}
@@ -47,11 +48,15 @@ def guard() -> Response | None:
             _body = request.get_data() if route.answer_failure else request.files
         visit.arrived_at = utc_now()
     find_caller = caller_by_token if takes_token() else caller_by_cookie
-    return admit(route.rule if route else None, find_caller, request.view_args or {})
+    rule, shortcut = (route.rule, route.shortcut) if route else (None, None)
+    return admit(rule, find_caller, request.view_args or {}, shortcut)
 
 
 def admit(
-    rule: Rule | None, find_caller: Callable[[Session], Caller], arguments: dict[str, Any]
+    rule: Rule | None,
+    find_caller: Callable[[Session], Caller],
+    arguments: dict[str, Any],
+    shortcut: Shortcut | None = None,
 ) -> Response | None:
     """Every check of who may do what. `arguments` has the ids of the things that are named."""
     visit, by_token = g.visit, takes_token()
@@ -69,6 +74,8 @@ def admit(
                 return redirect(url_for("accounts.password"))
             if not visit.is_admin and (message := maintenance_message(session)):
                 abort(503, message)
+            if shortcut and (reply := shortcut(session, **arguments)):
+                return reply
         _load_things(session, visit, arguments)
 
     if rule is not ANYONE:

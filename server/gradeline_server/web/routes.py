@@ -18,6 +18,11 @@ MAX_ID = 999_999_999
 
 T = TypeVar("T")
 View = TypeVar("View", bound=Callable[..., ResponseReturnValue])
+Shortcut = Callable[..., Response | None]
+"""Gets a session and the address's ids, once the caller is known and before any other check.
+
+It answers a frequent poll that it can prove to be allowed, or leaves it to the guard with None.
+"""
 
 
 @dataclass(frozen=True)
@@ -31,6 +36,7 @@ class Route:
     """It takes an API token, never a cookie, and so needs no CSRF token."""
     answer_failure: Callable[[str], Response] | None = None
     """For a client that speaks another system's protocol: the reply that shows it a message."""
+    shortcut: Shortcut | None = None
 
 
 @dataclass(frozen=True)
@@ -58,8 +64,10 @@ class Routes:
         self.helpers[function.__name__] = function
         return function
 
-    def get(self, path: str, allow: Rule, *, by_token: bool = False) -> Callable[[View], View]:
-        return self._declare(path, ("GET",), allow, by_token=by_token)
+    def get(
+        self, path: str, allow: Rule, *, by_token: bool = False, shortcut: Shortcut | None = None
+    ) -> Callable[[View], View]:
+        return self._declare(path, ("GET",), allow, by_token=by_token, shortcut=shortcut)
 
     def post(
         self, path: str, allow: Rule, *, max_bytes: int = MAX_FORM_BYTES

@@ -3,7 +3,7 @@
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 
-from flask import current_app
+from flask import current_app, g, has_request_context, request
 from sqlalchemy.orm import Session
 
 from ..database import Database
@@ -22,7 +22,18 @@ def site() -> Site:
 
 
 def reading() -> AbstractContextManager[Session]:
-    return site().database.read()
+    """A page keeps one connection. An upload doesn't, as hundreds may wait to write."""
+    database = site().database
+    if not has_request_context() or request.method != "GET":
+        return database.read()
+    if "connection" not in g:
+        g.connection = database.connect_to_read()
+    return database.read(g.connection)
+
+
+def end_reading(_error: BaseException | None) -> None:
+    if connection := g.pop("connection", None):
+        connection.close()
 
 
 def writing() -> AbstractContextManager[Session]:

@@ -27,8 +27,15 @@ def set_up_templates(app: Flask, features: Features) -> None:
     @pass_context
     def slot(context: Context, name: str, orders: range | None = None, **values: Any) -> Markup:
         chosen = (each for at, each in sorted(slots.get(name, ())) if not orders or at in orders)
-        templates = map(app.jinja_env.get_template, chosen)
-        return Markup("".join(each.render(context.get_all() | values) for each in templates))
+        # Shared, or each template would copy all the globals again, which the context has already.
+        known = context.get_all() | values
+        return Markup(
+            "".join(
+                part
+                for each in map(app.jinja_env.get_template, chosen)
+                for part in each.root_render_func(each.new_context(known, shared=True))
+            )
+        )
 
     environment = app.jinja_env
     environment.loader = PrefixLoader({name: FileSystemLoader(at) for name, at in folders.items()})
