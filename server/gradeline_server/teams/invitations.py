@@ -13,6 +13,7 @@ from ..deadlines.schedules import schedule_of
 from ..mail import outbox
 from ..refusal import Refusal
 from ..submissions.lists import history
+from .drafts import has_read_a_teammate
 from .models import Forming, TeamInvitation, TeamRule
 from .regrouping import regroup
 from .rosters import student_ids, team_with
@@ -36,6 +37,15 @@ def obstacle(session: Session, assignment: Assignment, user: User, now: datetime
 
 def has_submitted(session: Session, assignment: Assignment, user: User) -> bool:
     return bool(session.scalar(select(history(assignment, user.id).exists())))
+
+
+def tie(session: Session, assignment: Assignment, user: User) -> str:
+    """Why the student can't leave their team by themselves, if they can't."""
+    if has_submitted(session, assignment, user):
+        return "Your team has submitted, so only your instructor can take you out of it."
+    if has_read_a_teammate(session, assignment, user):
+        return "You have opened a teammate's draft, so only your instructor can take you out."
+    return ""
 
 
 def invite(
@@ -113,8 +123,8 @@ def leave(session: Session, assignment: Assignment, user: User, now: datetime) -
     _require_free(session, assignment, user, now)
     if len(team_with(session, assignment, user)) == 1:
         raise Refusal("You are not in a team.")
-    if has_submitted(session, assignment, user):
-        raise Refusal("Your team has submitted, so only your instructor can take you out of it.")
+    if reason := tie(session, assignment, user):
+        raise Refusal(reason)
     regroup(session, assignment, [[user.id]], actor_id=user.id)
 
 

@@ -40,3 +40,23 @@ class SoloSubmission(Base):
 
     submission_id: Mapped[int] = mapped_column(ForeignKey("submissions.id"), primary_key=True)
     user_id: Mapped[int] = mapped_column(ForeignKey("users.id"))
+
+
+class FormerTeammate(Base):
+    """Someone whom a student has parted from. Their name may still stand in the student's work."""
+
+    __tablename__ = "former_teammates"
+
+    assignment_id: Mapped[int] = mapped_column(ForeignKey("assignments.id"), primary_key=True)
+    user_id: Mapped[int] = mapped_column(ForeignKey("users.id"), primary_key=True)
+    mate_id: Mapped[int] = mapped_column(ForeignKey("users.id"), primary_key=True)
+
+
+class OpenedDraft(Base):
+    """That a student has taken a copy of a teammate's draft."""
+
+    __tablename__ = "opened_drafts"
+
+    assignment_id: Mapped[int] = mapped_column(ForeignKey("assignments.id"), primary_key=True)
+    reader_id: Mapped[int] = mapped_column(ForeignKey("users.id"), primary_key=True)
+    author_id: Mapped[int] = mapped_column(ForeignKey("users.id"), primary_key=True)

@@ -14,7 +14,8 @@ from ..audit.services import record_all
 from ..refusal import Refusal
 from ..submissions.models import Submission, Team, TeamMember
 from . import work
-from .models import TeamInvitation, TeamRule
+from .copies import insert_rows
+from .models import FormerTeammate, TeamInvitation, TeamRule
 from .plans import NewTeam, plan
 from .rosters import student_ids
 
@@ -126,6 +127,7 @@ def _place(
         insert(TeamMember),
         [{"assignment_id": assignment.id, "user_id": u, "team_id": t} for u, t in places.items()],
     )
+    _note_partings(session, assignment, change)
     # An invitation was to the team that its sender was in.
     moved = [
         user_id
@@ -137,6 +139,21 @@ def _place(
     session.execute(invitations.where(TeamInvitation.sender_id.in_(moved)))
     teamed = [each for team in teams.values() if len(team.user_ids) > 1 for each in team.user_ids]
     session.execute(invitations.where(TeamInvitation.invited_id.in_(teamed)))
+
+
+def _note_partings(session: Session, assignment: Assignment, change: Regrouping) -> None:
+    pairs = {
+        (user_id, mate_id)
+        for team in change.teams
+        for old_id in (*team.inherits, *team.shares, *team.leaves)
+        for user_id in team.user_ids.intersection(change.old_teams[old_id])
+        for mate_id in change.old_teams[old_id]
+        if mate_id not in team.user_ids
+    }
+    here = {"assignment_id": assignment.id}
+    known = select(FormerTeammate.user_id, FormerTeammate.mate_id).filter_by(**here)
+    new = pairs.difference(map(tuple, session.execute(known))) if pairs else ()
+    insert_rows(session, FormerTeammate, (here | {"user_id": u, "mate_id": m} for u, m in new))
 
 
 def _describe(change: Regrouping, team: NewTeam, leavers_keep_work: bool | None) -> str:

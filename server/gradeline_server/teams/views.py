@@ -11,6 +11,7 @@ from ..web.forms import refusals_flashed
 from ..web.routes import MAX_ID, Routes
 from ..web.site import reading, writing
 from . import invitations
+from .drafts import readers_of
 from .forms import InvitationForm
 from .models import TeamInvitation, TeamRule
 from .rosters import team_with
@@ -93,6 +94,8 @@ def _page(assignment: Assignment, form: InvitationForm) -> ResponseReturnValue:
         values = {
             "obstacle": invitations.obstacle(session, assignment, user, visit().arrived_at),
             "has_submitted": invitations.has_submitted(session, assignment, user),
+            "tie": invitations.tie(session, assignment, user),
+            "readers": readers_of(session, assignment, user),
             "invited": session.scalars(invited.order_by(User.name)).all(),
         }
     return form.page("teams/own.html", assignment=assignment, **values)

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from sqlalchemy import delete, select, update
 from sqlalchemy.orm import Session
 
+from ..database import utc_now
 from ..marking.models import Sheet
 from ..submissions.models import Submission
 from .copies import Row, copy_submissions, insert_rows
@@ -49,6 +50,8 @@ def follow(
             (copies if is_copy else moves).append(place)
     if not moves:
         return
+    marked = select(Sheet.submission_id, Sheet.changed_at).where(Sheet.team_id.in_(old_ids))
+    changed_at = {id: at for id, at in session.execute(marked) if at}
     # Numbers are unique at every moment, so they pass through ones that nobody has.
     session.execute(update(Submission).where(of_old).values(number=-Submission.id))
     session.execute(update(Submission), moves)
@@ -57,6 +60,37 @@ def follow(
     session.execute(sheets.values(team_id=team_id_now.scalar_subquery()))
     if copies:
         copy_submissions(session, copies, places.keys())
+    _ask_for_another_look(session, teams, places, changed_at)
+
+
+def _ask_for_another_look(
+    session: Session,
+    teams: Mapping[int, NewTeam],
+    places: Mapping[int, Sequence[tuple[Sent, bool]]],
+    changed_at: Mapping[int, datetime],
+) -> None:
+    """Where marks from two teams meet, no sheet has seen the other's, however old they are.
+
+    `changed_at` has the submissions that are marked.
+    """
+    marked = {
+        team_id: [sent for sent, _ in submissions if sent.id in changed_at]
+        for team_id, submissions in places.items()
+    }
+    merged = {id for id in teams if len({sent.team_id for sent in marked.get(id, ())}) > 1}
+    # A twin from an earlier split stays behind, but not the marks that it has had since.
+    twins: list[Row] = [
+        {"submission_id": sent.id, "team_id": id}
+        for id, team in teams.items()
+        for old_id in set(team.inherits) - teams.keys()
+        for sent in marked.get(old_id, ())
+        if all(changed_at[sent.id] != changed_at[other.id] for other in marked.get(id, ()))
+    ]
+    if twins:
+        session.execute(update(Sheet), twins)
+    if merged := merged | {each["team_id"] for each in twins}:
+        sheets = update(Sheet).where(Sheet.team_id.in_(merged), Sheet.changed_at.is_not(None))
+        session.execute(sheets.values(changed_at=utc_now()))
 
 
 def _note_solos(session: Session, owner_ids: Mapping[int, int]) -> None:

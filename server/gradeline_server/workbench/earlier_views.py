@@ -12,12 +12,13 @@ from ..assignments.views import current_folder
 from ..submissions.lists import history
 from ..submissions.models import Submission
 from ..submissions.services import team_of
+from ..teams.drafts import note_opening
 from ..teams.rosters import team_with
 from ..web.access import MEMBERS, visit
 from ..web.forms import refusals_flashed
 from ..web.paging import Page, page_of
 from ..web.routes import MAX_ID, Routes
-from ..web.site import reading
+from ..web.site import reading, writing
 from ..web.transfers import zip_download
 from .current import own_content, own_desk, replace_draft, starting_content
 from .drafts import Content, Desk, saved_files
@@ -67,8 +68,8 @@ def earlier(assignment: Assignment) -> ResponseReturnValue:
 
 @routes.post("/assignments/<id:assignment>/editor/open", MEMBERS)
 def open_earlier(assignment: Assignment) -> ResponseReturnValue:
-    content, name = _chosen(assignment)
     with refusals_flashed():
+        content, name = _chosen(assignment)
         replace_draft(assignment, content, f"Before you opened {name}")
         flash(f"This is {name}. What was here before is kept under Earlier versions.")
     return redirect(url_for("workbench.edit", assignment=assignment), 303)
@@ -88,16 +89,23 @@ def _chosen(assignment: Assignment) -> tuple[Content, str]:
         return starting_content(current_folder(assignment)), "the starter code"
     if not 0 < id <= MAX_ID:
         abort(400, "Choose what to open from the list of earlier versions.")
+    if source == "teammate":
+        return _draft_of_teammate(assignment, id)
     with reading() as session:
         if source == "submission":
             own = history(assignment, visit().user.id).where(Submission.id == id)
             submission = session.scalar(own) or abort(404)
             files = blobs.get_files(session, submission.files_digest)
             return Content.of_blobs(files), f"submission {submission.number}"
-        if source == "teammate":
-            team = team_with(session, assignment, visit().user)
-            mate = next((each for each in team if each.id == id), None) or abort(404)
-            draft = Desk(session, assignment.id, id).draft or abort(404)
-            return Content.of_row(draft), f"a copy of the draft of {mate.name}"
         kept = session.scalar(own_desk(session, assignment).kept().where(KeptDraft.id == id))
         return Content.of_row(kept or abort(404)), "an earlier draft"
+
+
+def _draft_of_teammate(assignment: Assignment, id: int) -> tuple[Content, str]:
+    user = visit().user
+    with writing() as session:
+        team = team_with(session, assignment, user)
+        mate = next((each for each in team if each.id == id != user.id), None) or abort(404)
+        draft = Desk(session, assignment.id, id).draft or abort(404)
+        note_opening(session, assignment, user, mate)
+    return Content.of_row(draft), f"a copy of the draft of {mate.name}"
