@@ -2,6 +2,7 @@
 
 import pytest
 from gradeline_pipeline import Grader
+from gradeline_sandbox import Sandbox
 
 pytest_plugins = ["tests.support.fixtures"]
 
@@ -11,3 +12,16 @@ def grader():
     """One grader for the whole run, so that its services start once."""
     with Grader() as grader:
         yield grader
+
+
+@pytest.fixture
+def runners(monkeypatch):
+    """The commands of the processes that steps have started."""
+    started, start = [], Sandbox.start
+
+    def counted(self, command, warm):
+        started.append(command)
+        return start(self, command, warm)
+
+    monkeypatch.setattr(Sandbox, "start", counted)
+    return started

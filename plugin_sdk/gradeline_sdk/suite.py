@@ -105,9 +105,7 @@ class _Suite:
                     return
                 case "restart" | "done":
                     self.complete = event.event == "done"
-                    # An error, such as a full stack, can strike in the runner's own code.
-                    ends = {end.status for end in self.finished.values()}
-                    self.as_new = event.as_new and not ends & {Verdict.ERROR, Verdict.TIMEOUT}
+                    self.as_new = self.complete and event.as_new
                     return
             test = self.planned.get(event.id)
             self.allow(process, loading=event.event == "started" and bool(test and test.expands))

@@ -1,7 +1,6 @@
 """When the student's tests and the reference tests share a JVM, and that it changes no verdict."""
 
 import pytest
-from gradeline_sandbox import Sandbox
 
 from tests.java.support import LIFT, MODEL, edited, grade, not_passed, step, suite, verdicts
 
@@ -28,18 +27,6 @@ ASSIGNMENT = {
     "data/floors.txt": "3",
 }
 STEPS = {"student-tests": "", "coverage": "", "reference-tests": ""}
-
-
-@pytest.fixture
-def runners(monkeypatch):
-    started, start = [], Sandbox.start
-
-    def counted(self, command, warm):
-        started.append(command)
-        return start(self, command, warm)
-
-    monkeypatch.setattr(Sandbox, "start", counted)
-    return started
 
 
 @pytest.mark.parametrize(

@@ -125,7 +125,7 @@ def _rehearsals(files: Files) -> dict[str, list[object]]:
     def order(*classes: str, fresh: str) -> object:
         units = [unit(name, name, vintage="$" in name, shared=False) for name in classes]
         request = {"classes": {}, "libraries": [f"{HARNESS}/sample.jar"], "resources": []}
-        return {"done": [], "request": {**request, "fresh": fresh, "units": units, "stay": True}}
+        return {"done": [], "request": {**request, "fresh": fresh, "units": units, "stay": False}}
 
     places = {name: ["JarTest", name, False] for name in ("counts", "fails")}
     trials = {

@@ -28,7 +28,7 @@ HARMLESS = {
 
 
 def leaves_no_trace(context: Context, build: JavaBuild) -> bool:
-    """The runner itself then restores the standard streams and the files."""
+    """The runner itself then resets the standard streams, and removes the files."""
     classes = build.classes
     return (
         sum(len(facts.methods) for facts in classes.values()) <= MOST_METHODS

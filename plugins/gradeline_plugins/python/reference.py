@@ -17,7 +17,7 @@ from gradeline_sdk import (
 
 from .build import Module, Modules, PythonBuild, compile_project, doctests_of, sources_of
 from .commands import ask
-from .suites import REFERENCE, WORK, keyed, run_modules, working_files
+from .suites import REFERENCE, WORK, has_few_tests, keyed, run_modules, working_files
 
 LACKS = {
     "module": "{name}.py",
@@ -41,7 +41,10 @@ def reference_tests(
     # The tests themselves travel as bytecode, and never touch the disk.
     data = {path: content for path, content in tests.items() if path not in reference.modules}
     files = working_files(project, build) | data
-    run = run_modules(context, build, keyed(WORK, build.modules) | hidden, hidden, files, options)
+    # What is learnt from the model is kept for everyone, so it gets a runner of its own.
+    shares = project is context.project and has_few_tests(build)
+    modules = keyed(WORK, build.modules) | hidden
+    run = run_modules(context, build, modules, hidden, files, options, take_over=shares)
     if project == context.model:
         _check_model(run)
         return run

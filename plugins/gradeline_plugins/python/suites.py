@@ -22,6 +22,8 @@ WORK, REFERENCE = "work/", "reference/"
 """The runner knows a module by one of these and its path."""
 UNLOADED = "file:"
 """What a test is missing if its own file could not be loaded."""
+FEW_TESTS = 60
+"""With more, running the two suites side by side saves more time than one runner does."""
 
 
 def student_tests(context: Context, build: PythonBuild, options: SuiteOptions) -> SuiteRun:
@@ -29,7 +31,8 @@ def student_tests(context: Context, build: PythonBuild, options: SuiteOptions) -
     modules, files = keyed(WORK, build.modules), working_files(project, build)
     given = [WORK + path for path in build.modules if path in project.provided]
     own = [key for key in modules if key not in given]
-    run = run_modules(context, build, modules, own, files, options, measured=build.code_files())
+    measured, shares = build.code_files(), has_few_tests(build)
+    run = run_modules(context, build, modules, own, files, options, measured, hand_on=shares)
     tests = {id: it.model_copy(update={"weight": 1, "hint": ""}) for id, it in run.tests.items()}
     # Provided tests run apart, so that they add nothing to the student's coverage.
     apart = run_modules(context, build, modules, given, files, options)
@@ -38,6 +41,10 @@ def student_tests(context: Context, build: PythonBuild, options: SuiteOptions) -
         tests={id: test.model_copy(update={"missing": ()}) for id, test in tests.items()},
         data=run.data,
     )
+
+
+def has_few_tests(build: PythonBuild) -> bool:
+    return sum(len(module.tests) for module in build.modules.values()) <= FEW_TESTS
 
 
 def keyed(side: str, modules: Mapping[str, Module]) -> dict[str, Module]:
@@ -56,6 +63,9 @@ def run_modules(
     files: Files,
     options: SuiteOptions,
     measured: Iterable[str] = (),
+    *,
+    hand_on: bool = False,
+    take_over: bool = False,
 ) -> SuiteRun:
     """Runs the tests in the chosen modules."""
     units = {_unit_id(key): key for key in chosen if modules[key].tests}
@@ -68,9 +78,10 @@ def run_modules(
         "expected": build.expected,
         "measured": list(measured),
         "test_seconds": options.test_seconds,
+        "stay": hand_on,
     }
     runner = test_runner(context, build.options.packages, options)
-    run = run_suite(context, runner, request, files, options)
+    run = run_suite(context, runner, request, files, options, take_over=take_over)
     tests: dict[str, TestResult] = {}
     for id, test in run.tests.items():
         restated = _restated(test, build)

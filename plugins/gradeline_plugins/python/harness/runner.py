@@ -2,7 +2,6 @@
 
 import gc
 import importlib
-import json
 import os
 import re
 import sys
@@ -34,6 +33,7 @@ def main() -> None:
 
     import pytest
 
+    from .standing_in import Order, StandIn, read_order
     from .suite import Suite
     from .tracing import Tracing
     from .watch import Watch, exit_now
@@ -47,19 +47,28 @@ def main() -> None:
         def pytest_collection(self, session: pytest.Session) -> None:
             gc.freeze()
             gc.enable()
-            os.write(channel, b"ready\n")
-            with os.fdopen(orders, "rb", closefd=False) as lines:
-                order = json.loads(lines.readline())
-                if "trials" in order:
-                    from .trials import serve
 
-                    serve(session, order, lines, channel)
-                    exit_now(0)
-            request = order["request"]
-            tracing = Tracing(request["measured"])
-            watch = Watch(channel, order.pop("token"), tracing, request["test_seconds"])
-            watch.install(orders)
-            Suite(session, watch, request, set(order["done"])).run()
+            def run(order: Order, orders: int, channel: int, go_ahead: int | None = None) -> None:
+                request = order["request"]
+                tracing = Tracing(request["measured"])
+                watch = Watch(channel, order.pop("token"), tracing, request["test_seconds"])
+                watch.install(orders, go_ahead)
+                Suite(session, watch, request, set(order["done"])).run()
+
+            stand_in = StandIn(orders, channel, run)
+            os.write(channel, b"ready\n")
+            order = read_order(orders)
+            if order and order.get("request", {}).get("stay"):
+                stand_in.run(order)
+                order = read_order(orders)
+            else:
+                stand_in.dismiss()
+            if order and "trials" in order:
+                from .trials import serve
+
+                serve(session, order, os.fdopen(orders, "rb"), channel)
+            elif order:
+                run(order, orders, channel)
             exit_now(0)
 
     # pytest's own account of a failure reads and parses source, and nobody would see it.

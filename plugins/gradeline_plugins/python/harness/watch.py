@@ -25,6 +25,16 @@ MOVE_IT = 'Move the lines that run your program under `if __name__ == "__main__"
 exit_now = os._exit
 
 
+def write_all(descriptor: int, data: bytes) -> None:
+    while data:
+        data = data[os.write(descriptor, data) :]
+
+
+def exit_as(wait_status: int) -> NoReturn:
+    code = os.waitstatus_to_exitcode(wait_status)
+    exit_now(code if code >= 0 else 128 - code)
+
+
 class _Sink(io.RawIOBase):
     def __init__(self, write: Callable[[bytes], None], descriptor: int) -> None:
         self._write, self._descriptor = write, descriptor
@@ -48,10 +58,15 @@ class Watch:
         self._id = ""
         self._output, self._printed_bytes = b"", 0
         self._importing = False
+        self._go_ahead: int | None = None
         self._stopped: dict[str, Stopped] = {}
 
-    def install(self, orders: int) -> None:
-        """The end of the grader's orders then interrupts whichever process is running a test."""
+    def install(self, orders: int, go_ahead: int | None) -> None:
+        """The end of the grader's orders then interrupts whichever process is running a test.
+
+        Where events are passed on, a test waits for the go-ahead, so that it gets its own blame.
+        """
+        self._go_ahead = go_ahead
         signal.signal(signal.SIGIO, self._interrupted)
         signal.signal(signal.SIGPROF, self._import_timed_out)
         os.setpgid(0, 0)
@@ -63,9 +78,7 @@ class Watch:
         if os.getpid() != self._pid:
             exit_now(0)  # The tested code forked, and its copy came back here.
         line = f"\n{self._token}{json.dumps({'event': event, **fields}, ensure_ascii=False)}\n"
-        data = line.encode(errors="replace")
-        while data:
-            data = data[os.write(self._channel, data) :]
+        write_all(self._channel, line.encode(errors="replace"))
 
     def start(self, id: str) -> None:
         self._id, self._output, self._printed_bytes = id, b"", 0
@@ -75,6 +88,8 @@ class Watch:
             for it in (1, 2)
         )
         self.send("started", id=id)
+        if self._go_ahead:
+            os.read(self._go_ahead, 1)
         self._tracing.resume()
 
     def finish(self, id: str, **verdict: object) -> None:
@@ -98,9 +113,9 @@ class Watch:
                 traceback.print_exc(file=sys.__stderr__)
             finally:
                 exit_now(1)
-        code = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
+        _, status = os.waitpid(child, 0)
         if not finished[0]:
-            exit_now(code if code >= 0 else 128 - code)
+            exit_as(status)
         signal.signal(signal.SIGIO, handler)
 
     @contextmanager

@@ -193,6 +193,7 @@ final class ClassRun implements TestExecutionListener {
     private void finish(String name, JsonObject verdict) {
         waiting.remove(name);
         suite.done.add(name);
+        suite.hadError |= verdict.get("status").getAsString().equals("error");
         reporter.finished(name, verdict);
     }
 }

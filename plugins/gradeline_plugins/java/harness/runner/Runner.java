@@ -23,6 +23,7 @@ public final class Runner {
         var input = new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8));
         var output = new FileOutputStream(FileDescriptor.out);
         var engines = new Engines();
+        var empty = new Disk();
         for (String rehearsal : rehearsals) {
             var orders = new BufferedReader(new StringReader(Files.readString(Path.of(rehearsal))));
             JsonObject order = parse(orders.readLine());
@@ -30,7 +31,7 @@ public final class Runner {
             if (order.has("trials")) {
                 serveTrials(order, orders, engines, nowhere);
             } else {
-                new Suite(order, engines, nowhere).run();
+                new Suite(order, engines, nowhere).run(empty);
             }
         }
         // Only threads and this stack hold the reporter, so reflection can't reach its token.
@@ -63,7 +64,7 @@ public final class Runner {
         Runtime.getRuntime().addShutdownHook(atExit);
         atEndOfInput.setDaemon(true);
         atEndOfInput.start();
-        while (new Suite(order, engines, reporter).run()) {
+        while (new Suite(order, engines, reporter).run(empty)) {
             order = parse(later.take());
             reporter.token = order.remove("token").getAsString();
         }

@@ -3,7 +3,6 @@ package gradeline.runner;
 import com.google.gson.JsonArray;
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
-import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -26,6 +25,8 @@ final class Suite {
     private final ClassLoader libraries;
     private final Globals globals = new Globals();
     private Loader loader;
+    /** An error, such as a full stack, may have struck inside JUnit or the JDK. */
+    boolean hadError;
 
     Suite(JsonObject order, Engines engines, Reporter reporter) {
         this.reporter = reporter;
@@ -41,8 +42,7 @@ final class Suite {
     }
 
     /** Tells whether the JVM is as new again, which only an order that says `stay` asks for. */
-    boolean run() throws IOException {
-        Disk disk = request.get("stay").getAsBoolean() ? new Disk() : null;
+    boolean run(Disk empty) {
         JsonArray units = request.getAsJsonArray("units");
         JsonArray planned = new JsonArray();
         units.forEach(unit -> planned.add(unit.getAsJsonObject().get("planned")));
@@ -63,7 +63,8 @@ final class Suite {
                 }
             }
         }
-        boolean asNew = disk != null && globals.areTidy() && disk.restore();
+        boolean asNew = request.get("stay").getAsBoolean() && !hadError && globals.areTidy()
+            && empty.restore();
         if (asNew) {
             globals.reset(reporter.console);
             reporter.console.take();
