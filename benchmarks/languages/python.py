@@ -1,7 +1,8 @@
-"""The Python workload, and its baseline: pytest, coverage.py and ruff, each started afresh."""
+"""The Python workloads, and their baseline: pytest, coverage.py and ruff, each started afresh."""
 
 import json
 import subprocess
+from dataclasses import replace
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
@@ -17,6 +18,16 @@ from ..workload import EXAMPLES, Workload
 
 RULES = files("gradeline_plugins.python") / "rules.toml"
 CODE = "rainfall.py"
+PLUGIN = {
+    "plugins/notes/plugin.toml": b'name = "notes"\nversion = "1"',
+    "plugins/notes/__init__.py": b"""
+from gradeline_sdk import Outcome, decode, step
+
+@step("notes.count")
+def count(context, options):
+    return Outcome(fraction=not any("TODO" in decode(it) for it in context.files.values()))
+""",
+}
 
 
 def workloads() -> list[Workload]:
@@ -36,7 +47,9 @@ def workloads() -> list[Workload]:
         baseline=FreshTools,
         measures=("warm", "sustained"),
     )
-    return [small]
+    settings = example.files["assignment.toml"] + b'\n[[steps]]\nuse = "notes.count"\npoints = 1\n'
+    extended = {**example.files, **PLUGIN, "assignment.toml": settings}
+    return [small, replace(small, name="python-uploaded-step", assignment=extended)]
 
 
 class FreshTools:
