@@ -27,6 +27,9 @@ NAMES = [*WORKLOADS, START_UP]
 @click.option(
     "--warm-ups", type=click.IntRange(1), default=20, help="Untimed submissions to a new server."
 )
+@click.option(
+    "--baseline-runs", type=click.IntRange(1), help="In `sustained`, time it on so many, not all."
+)
 def main(names: tuple[str, ...], measures: tuple[str, ...], **sizes: int) -> None:
     """Time the named workloads, or all, in Gradeline and in their baselines."""
     rows: list[tuple[str, Figure]] = []

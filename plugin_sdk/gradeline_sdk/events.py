@@ -42,4 +42,4 @@ class Event(Frozen):
     data: str = ""
     """Anything that the language wants kept, such as the coverage so far."""
     as_new: bool = False
-    """With `done`: the suite has left no trace, no file is left, and the runner waits for another order."""
+    """With `done`: no trace and no file is left, and the runner waits for another order."""
