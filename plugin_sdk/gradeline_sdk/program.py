@@ -44,6 +44,10 @@ class Program(Frozen):
     /work, /tmp and /dev/shm, and answers with an empty line. LIMIT and STATUS are decimal, and the
     rest is hexadecimal. A runner that can't keep to this should exit: `command` then takes over.
     """
+    runner_repeats: bool = False
+    """The runner also takes a LIMIT that starts with `+`: the next order then comes at once, in
+    place of the empty line. It exits instead if the run changed anything in the three folders.
+    """
     entry: tuple[str, ...] = ()
     """The words that tell the runner what to run. A run's arguments follow them."""
 

@@ -18,6 +18,9 @@ KILLED = 137
 MOST_UNANSWERED_RUNS = 2
 """After so many, the runner only costs this program time."""
 
+Start = tuple[Sequence[str], bytes]
+"""A run's arguments and standard input."""
+
 
 def set_up(context: Context, program: Program) -> Program | str:
     """The program, ready to run, or else what its `setup` complained of."""
@@ -60,6 +63,7 @@ class Runs:
         self._runner = program.runner and limited(program.runner, program, options.memory_mb)
         self._process: Process | None = None
         self._unanswered = 0
+        self._repeats = program.runner_repeats
 
     def run(
         self,
@@ -70,16 +74,10 @@ class Runs:
         budget: Budget,
     ) -> Completed:
         """`collect` has the paths that it should write, so the upload's own copies are left out."""
-        own = {path: it for path, it in self._project.unconcealed.items() if path not in collect}
-        laid = {**own, **self._project.provided, **self._project.data}
-        laid |= {**self._program.files, **files}
-        patterns = [glob.escape(path) for path in collect]
-        if self._runner and self._unanswered < MOST_UNANSWERED_RUNS:
-            process = self._cleared() or self._context.start(self._runner, warm=True)
-            self._process = process
-            process.put(laid, self._program.executable)
-            if done := self._ask(process, arguments, stdin, patterns, budget):
-                return done
+        laid, patterns = self._laid(files, collect), [glob.escape(path) for path in collect]
+        if process := self._filled(laid):
+            if done := self._ask(process, [(arguments, stdin)], patterns, budget):
+                return done[0]
             self._unanswered += 1
             self.close()
         seconds = budget.cpu_seconds + self._program.startup_seconds
@@ -92,10 +90,37 @@ class Runs:
             collect=patterns,
         )
 
+    def run_together(self, starts: Sequence[Start], budget: Budget) -> list[Completed]:
+        """Quick runs with no files of their own, and no wait between them. They share the CPU time.
+
+        It gives none if one meets a limit, or the runner can't do this: then use `run`.
+        """
+        if not (self._repeats and (process := self._filled(self._laid({}, ())))):
+            return []
+        done = self._ask(process, starts, (), budget)
+        if done and not any(each.limit for each in done):
+            return done
+        self._repeats = False
+        self.close()
+        return []
+
     def close(self) -> None:
         if self._process:
             self._process.close()
             self._process = None
+
+    def _laid(self, files: Files, collect: Sequence[str]) -> Files:
+        project = self._project
+        own = {path: it for path, it in project.unconcealed.items() if path not in collect}
+        return {**own, **project.provided, **project.data, **self._program.files, **files}
+
+    def _filled(self, laid: Files) -> Process | None:
+        """A runner whose working folder holds just these files, unless it has been given up."""
+        if not self._runner or self._unanswered >= MOST_UNANSWERED_RUNS:
+            return None
+        self._process = self._cleared() or self._context.start(self._runner, warm=True)
+        self._process.put(laid, self._program.executable)
+        return self._process
 
     def _cleared(self) -> Process | None:
         """The last run's runner, once it has emptied its folders."""
@@ -104,33 +129,38 @@ class Runs:
         return self._process
 
     def _ask(
-        self,
-        process: Process,
-        arguments: Sequence[str],
-        stdin: bytes,
-        patterns: Sequence[str],
-        budget: Budget,
-    ) -> Completed | None:
-        """None if only a fresh start can tell what the program does."""
+        self, process: Process, starts: Sequence[Start], patterns: Sequence[str], budget: Budget
+    ) -> list[Completed]:
+        """Empty if only a fresh start can tell what the program does."""
         limit_bytes = int(budget.output_mb * MB)
-        words = (word.encode() for word in (*self._program.entry, *arguments))
-        order = ",".join([str(limit_bytes), stdin.hex(), *(word.hex() for word in words)])
-        process.allow(budget.model_copy(update={"output_mb": 2 * budget.output_mb + 4}))
+        room_mb = len(starts) * (2 * budget.output_mb + 4)
+        process.allow(budget.model_copy(update={"output_mb": room_mb}))
         before = process.cpu_seconds()
-        process.send(order.encode() + b"\n")
-        answer = process.read_line()
+        *others, last = (self._order(limit_bytes, *start) for start in starts)
+        process.send(b"".join([*(b"+" + order for order in others), last]))
+        answers = [process.read_line() for _ in starts]
         seconds = process.cpu_seconds() - before
-        if answer in (Limit.CPU, Limit.WALL) or seconds > budget.cpu_seconds:
+        if answers[-1] in (Limit.CPU, Limit.WALL) or seconds > budget.cpu_seconds:
             self.close()
-            stop = Limit.WALL if answer is Limit.WALL else Limit.CPU
-            return Completed(exit_code=KILLED, limit=stop, cpu_seconds=seconds)
-        done = _parse(answer) if isinstance(answer, bytes) else None
-        if done is None or any(map(process.used, HELD_LIMITS)):
-            return None
+            stop = Limit.WALL if answers[-1] is Limit.WALL else Limit.CPU
+            return [Completed(exit_code=KILLED, limit=stop, cpu_seconds=seconds)]
+        done = [it for line in answers if isinstance(line, bytes) and (it := _parse(line))]
+        if len(done) < len(starts) or any(map(process.used, HELD_LIMITS)):
+            return []
         files = dict(process.get(patterns)) if patterns else {}
         process.send(b"\n")
-        limit = Limit.OUTPUT if len(done.stdout) + len(done.stderr) > limit_bytes else None
-        return done.model_copy(update={"files": files, "cpu_seconds": seconds, "limit": limit})
+        shared = {"files": files, "cpu_seconds": seconds / len(starts)}
+        flooded = shared | {"limit": Limit.OUTPUT}
+        return [
+            it.model_copy(
+                update=flooded if len(it.stdout) + len(it.stderr) > limit_bytes else shared
+            )
+            for it in done
+        ]
+
+    def _order(self, limit_bytes: int, arguments: Sequence[str], stdin: bytes) -> bytes:
+        words = (word.encode().hex() for word in (*self._program.entry, *arguments))
+        return ",".join([str(limit_bytes), stdin.hex(), *words]).encode() + b"\n"
 
 
 def _parse(answer: bytes) -> Completed | None:

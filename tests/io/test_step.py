@@ -72,6 +72,24 @@ def test_cases_past_the_total_budget_time_out(run):
     assert "together used up" in step.tests[2].message
 
 
+def test_many_cases_get_the_verdicts_that_they_would_one_by_one(run):
+    many = cases(**{f"case{n:02}": (str(n), str(n)) for n in range(12)})
+    # The one that computes needs more than a case that runs ahead of its turn is given.
+    program = """read n; [ -e left ] && exit; touch left; case $n in
+        7) while read -a s </proc/$$/stat; (( s[13] + s[14] < 30 )); do :; done ;;
+        2|10) n=wrong ;;
+        9) kill -SEGV $$ ;;
+    esac; echo $n"""
+    step = last_step(run(program, many, test_seconds=0.8))
+    wrong = {2: "failed", 9: "error", 10: "failed"}
+    assert [(it.name, it.status) for it in step.tests] == [
+        (f"case{n:02}", wrong.get(n, "passed")) for n in range(12)
+    ]
+    looping = "read n; while [ $n = 0 ]; do :; done; echo $n"
+    step = last_step(run(looping, many, total_seconds=0.3))
+    assert [it.status for it in step.tests] == ["timeout"] * 12
+
+
 def test_stopping_at_the_first_failure_fails_the_rest(run):
     step = last_step(run("tr 2 x", stop_at_first_failure=True))
     assert [(test.status, test.hint) for test in step.tests] == [

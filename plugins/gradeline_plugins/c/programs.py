@@ -35,5 +35,6 @@ def programs(context: Context, project: Project, build: NativeBuild) -> Iterator
                 mounts={"launcher": launcher},
                 toolchain=toolchain,
             ),
+            runner_repeats=True,
             entry=entry,
         )

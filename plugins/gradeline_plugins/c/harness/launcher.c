@@ -5,6 +5,7 @@
 #include <ftw.h>
 #include <poll.h>
 #include <signal.h>
+#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -87,25 +88,66 @@ static int discard(const char* path, const struct stat* facts, int kind, struct 
     return place->level ? remove(path) : 0;
 }
 
-static int answer_and_read(char** line) {
+static uint64_t fingerprint;
+
+static void mix(const void* data, size_t bytes) {
+    for (size_t at = 0; at < bytes; at += 8) {
+        uint64_t word = 0;
+        if (bytes - at >= 8) memcpy(&word, (const char*)data + at, 8);
+        else memcpy(&word, (const char*)data + at, bytes - at);
+        fingerprint = (fingerprint ^ word) * 0x9E3779B97F4A7C15u;
+        fingerprint ^= fingerprint >> 29;
+    }
+}
+
+// It reads each file, as times are too coarse to show a change. What it can't read may have one.
+static int note(const char* path, const struct stat* facts, int kind, struct FTW* place) {
+    uint64_t known[] = {facts->st_mode, facts->st_size};
+    mix(path, strlen(path));
+    mix(known, sizeof known);
+    if (kind == FTW_D) return 0;
+    int fd = kind == FTW_F && S_ISREG(facts->st_mode) ? open(path, O_RDONLY) : -1;
+    if (fd < 0) return 1;
+    static char buffer[1 << 16];
+    for (ssize_t bytes; (bytes = read(fd, buffer, sizeof buffer)) > 0;) mix(buffer, bytes);
+    return close(fd);
+}
+
+static void walk(int (*visit)(const char*, const struct stat*, int, struct FTW*), int flags) {
+    const char* folders[] = {"/work", "/tmp", "/dev/shm"};
+    for (int at = 0; at < 3; at++) {
+        if (nftw(folders[at], visit, 16, flags | FTW_PHYS) != 0) exit(1);
+    }
+}
+
+static uint64_t folders_now(void) {
+    fingerprint = 0;
+    walk(note, 0);
+    return fingerprint;
+}
+
+static char* answer_and_read(void) {
+    static char* line;
     static size_t room;
     puts("");
     fflush(stdout);
-    return getline(line, &room, stdin) > 0;
+    if (getline(&line, &room, stdin) <= 0) exit(0);
+    line[strcspn(line, "\n")] = 0;
+    return line;
 }
 
 int main(void) {
     prctl(PR_SET_DUMPABLE, 0);
     prctl(PR_SET_CHILD_SUBREAPER, 1);
     signal(SIGPIPE, SIG_IGN);
-    const char* folders[] = {"/work", "/tmp", "/dev/shm"};
-    for (char* line = NULL; answer_and_read(&line);) {
-        line[strcspn(line, "\n")] = 0;
-        run(line);
-        if (!answer_and_read(&line)) break;
-        for (int at = 0; at < 3; at++) {
-            if (nftw(folders[at], discard, 16, FTW_DEPTH | FTW_PHYS) != 0) return 1;
+    for (;; walk(discard, FTW_DEPTH)) {
+        char* order = answer_and_read();
+        uint64_t filled = *order == '+' ? folders_now() : 0;
+        for (; *order == '+'; order = answer_and_read()) {
+            run(order);
+            if (folders_now() != filled) return 0;
         }
+        run(order);
+        answer_and_read();
     }
-    return 0;
 }
