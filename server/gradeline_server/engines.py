@@ -91,6 +91,10 @@ def _postgresql_engine(url: URL) -> Engine:
         "tcp_keepalives_idle": SILENCE_SECONDS // 2,
         "tcp_keepalives_interval": 1,
         "tcp_user_timeout": SILENCE_SECONDS * 1000,
+        # Pages read a few thousand rows by index. The defaults suit long scans of spinning disks.
+        "random_page_cost": 1.1,
+        "jit": "off",
+        "max_parallel_workers_per_gather": 0,
     }
     options = [f"-c {name}={value}" for name, value in session_settings.items()]
     arguments = {

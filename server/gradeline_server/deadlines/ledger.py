@@ -7,23 +7,20 @@ from typing import NamedTuple
 
 from gradeline_feedback import Reader
 from gradeline_sdk import Visibility
-from sqlalchemy import Integer, Select, bindparam, case, column, exists, literal, select, values
+from sqlalchemy import Select, bindparam, case, exists, literal, select
 from sqlalchemy.orm import Session, aliased
 
 from ..assignments.models import Assignment
 from ..courses.models import Course
 from ..database import UtcDateTime
 from ..id_sets import among, listed
-from ..submissions.models import Submission, TeamMember
+from ..submissions.models import TeamMember, TeamStamp
 from .disclosure import shows_after_due, withholds_scores
 from .late_days import Spending, Work, spend
 from .reckoning import visibilities_of
 from .schedule import NO_EXTRAS
 from .schedules import Calendar, terms_of
 from .trails import Substitutes, Trail, trails_of_teams
-
-MANY_USERS = 50
-"""For more, finding all the course's late work is quicker than looking at each of their teams."""
 
 
 def budget_of(calendar: Calendar, course: Course, user_id: int) -> int:
@@ -117,7 +114,7 @@ class Ledger:
         dues = {id: due for id, it in self._assignments.items() if (due := self._earliest_due(it))}
         if not dues:
             return []
-        query = _late_teams(tuple(dues.items()), for_many=len(user_ids) > MANY_USERS)
+        query = _late_teams(tuple(dues.items()))
         team_ids = session.connection().scalars(query, {"user_ids": listed(user_ids)}).all()
         return trails_of_teams(session, dues, team_ids, scores)
 
@@ -135,24 +132,13 @@ class Ledger:
 
 
 @lru_cache(maxsize=256)
-def _late_teams(dues: tuple[tuple[int, datetime], ...], *, for_many: bool) -> Select[int]:
+def _late_teams(dues: tuple[tuple[int, datetime], ...]) -> Select[int]:
     """Kept, as building it takes longer than running it for one student."""
-    if for_many:
-        columns = column("assignment_id", Integer), column("due_at", UtcDateTime)
-        due = values(*columns, name="due").data(dues).cte("dues").c
-        every = (
-            select(Submission.team_id)
-            .where(
-                Submission.assignment_id == due.assignment_id, Submission.submitted_at > due.due_at
-            )
-            .cte("sent_late")
-        )
-        is_late = (TeamMember.team_id + 0).in_(select(every.c.team_id))
-    else:
-        times = {id: literal(due, UtcDateTime) for id, due in dues}
-        after = Submission.submitted_at > case(times, value=TeamMember.assignment_id)
-        is_late = exists().where(Submission.team_id == TeamMember.team_id, after)
-    late = select(TeamMember.team_id, TeamMember.user_id).where(is_late)
+    times = {id: literal(due, UtcDateTime) for id, due in dues}
+    due_at = case(times, value=TeamMember.assignment_id)
+    is_late = exists().where(TeamStamp.team_id == TeamMember.team_id, TeamStamp.latest_at > due_at)
+    # As a mere filter, it keeps PostgreSQL from starting each round at all the teams.
+    late = select(TeamMember.team_id, TeamMember.user_id).where(is_late.is_(True))
     own = late.where(among(TeamMember.user_id, bindparam("user_ids"))).cte("late", recursive=True)
     mate = aliased(TeamMember)
     of_mates = late.where(

@@ -19,7 +19,7 @@ class Team(Base):
 
 class TeamMember(Base):
     __tablename__ = "team_members"
-    __table_args__ = (Index(None, "user_id", "team_id"),)
+    __table_args__ = (Index(None, "user_id", "team_id", "assignment_id"),)
 
     assignment_id: Mapped[int] = mapped_column(ForeignKey("assignments.id"), primary_key=True)
     user_id: Mapped[int] = mapped_column(ForeignKey("users.id"), primary_key=True)
@@ -34,6 +34,8 @@ class TeamStamp(Base):
     team_id: Mapped[int] = mapped_column(primary_key=True, autoincrement=False)
     stamp: Mapped[int] = mapped_column(BigInteger)
     """Random, so that none comes back after a write is undone, or when an id is used again."""
+    latest_at: Mapped[datetime | None]
+    """When its latest submission arrived."""
 
 
 class Submission(Base):
@@ -42,8 +44,7 @@ class Submission(Base):
         UniqueConstraint("team_id", "number"),
         Index(None, "assignment_id", "id"),
         Index(None, "assignment_id", "graded_version_id"),
-        # It holds all that a team's attempts need of this table,
-        # and tells at once whether the team was late.
+        # It holds all that a team's attempts need of this table.
         Index(
             "ix_submissions_stamp",
             *("team_id", "submitted_at", "number", "current_result_id"),

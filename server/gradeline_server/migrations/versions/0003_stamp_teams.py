@@ -11,7 +11,8 @@ CHANGED_ROWS = {"INSERT": ["NEW"], "UPDATE": ["OLD", "NEW"], "DELETE": ["OLD"]}
 
 def upgrade() -> None:
     _stamp_teams()
-    op.create_index(op.f("ix_team_members_user_id_team_id"), "team_members", ["user_id", "team_id"])
+    columns = ["user_id", "team_id", "assignment_id"]
+    op.create_index(op.f(f"ix_team_members_{'_'.join(columns)}"), "team_members", columns)
     op.drop_index(op.f("ix_team_members_user_id"), "team_members")
     _add_pairs_of_users("former_teammates", "user_id", "mate_id")
     _add_pairs_of_users("opened_drafts", "reader_id", "author_id")
@@ -38,16 +39,19 @@ def _stamp_teams() -> None:
         "team_stamps",
         sa.Column("team_id", sa.Integer(), autoincrement=False, nullable=False),
         sa.Column("stamp", sa.BigInteger(), nullable=False),
+        sa.Column("latest_at", sa.DateTime(timezone=True), nullable=True),
         sa.PrimaryKeyConstraint("team_id", name=op.f("pk_team_stamps")),
     )
     is_sqlite = op.get_bind().dialect.name == "sqlite"
     chance = "random()" if is_sqlite else "floor(random() * 2 ^ 52)"
-    op.execute(f"INSERT INTO team_stamps SELECT id, {chance} FROM teams")
+    latest = "(SELECT max(submitted_at) FROM submissions WHERE submissions.team_id = {})".format
+    op.execute(f"INSERT INTO team_stamps SELECT id, {chance}, {latest('teams.id')} FROM teams")
     for change, rows in CHANGED_ROWS.items():
         name = f"stamp_team_on_{change.lower()}"
         stamps = " ".join(
-            f"INSERT INTO team_stamps VALUES ({row}.team_id, {chance}) "
-            "ON CONFLICT (team_id) DO UPDATE SET stamp = excluded.stamp;"
+            f"INSERT INTO team_stamps VALUES ({row}.team_id, {chance}, {latest(f'{row}.team_id')}) "
+            "ON CONFLICT (team_id) DO UPDATE "
+            "SET stamp = excluded.stamp, latest_at = excluded.latest_at;"
             for row in rows
         )
         trigger = f"CREATE TRIGGER {name} AFTER {change} ON submissions FOR EACH ROW"
