@@ -77,7 +77,8 @@ def review(draft: Draft) -> ResponseReturnValue:
             return redirect(url_for("assignments.show", assignment=assignment_id), 303)
     seen = snapshot(draft)
     if merge := saving.merge_for(database, seen):
-        conflicts = differences(merge.theirs, drafts.applied(merge.theirs, merge.conflicts))
+        own = drafts.applied(merge.theirs, merge.conflicts)
+        conflicts = differences(merge.theirs, own, with_renames=False)
         theirs = differences(seen.base, merge.theirs)
         return draft_page("merge.html", seen.draft, merge=merge, theirs=theirs, conflicts=conflicts)
     try:

@@ -23,18 +23,33 @@ class Difference:
     note: str = ""
 
 
-def differences(old: Files, new: Files) -> list[Difference]:
+def differences(old: Files, new: Files, *, with_renames: bool = True) -> list[Difference]:
     found: list[Difference] = []
     compared_lines = 0
-    for path in sorted(path for path in {*old, *new} if old.get(path) != new.get(path)):
+    sources = _renames(old, new) if with_renames else {}
+    paths = {*old, *new}.difference(sources.values())
+    for path in sorted(path for path in paths if old.get(path) != new.get(path)):
         kind = "added" if path not in old else "deleted" if path not in new else "changed"
+        kind = f"renamed from {sources[path]}" if path in sources else kind
         if len(found) >= MAX_SHOWN_FILES or compared_lines > MAX_LINES_IN_ALL:
             found.append(Difference(path, kind, [], "Too much differs to show it all."))
             continue
-        before, after = old.get(path, b""), new.get(path, b"")
-        found.append(Difference(path, kind, *_compared(before, after)))
+        before, after = old.get(sources.get(path, path), b""), new.get(path, b"")
+        is_same = path in sources and before == after
+        found.append(Difference(path, kind, *(([], "") if is_same else _compared(before, after))))
         compared_lines += min(before.count(b"\n"), after.count(b"\n"), MAX_COMPARED_LINES)
     return found
+
+
+def _renames(old: Files, new: Files) -> dict[str, str]:
+    """The old path of each renamed file: it is unchanged, or the only one, and mostly the same."""
+    gone, added = sorted(old.keys() - new.keys()), sorted(new.keys() - old.keys())
+    if len(gone) == len(added) == 1:
+        before, after = ({*(comparable_lines(it) or ())} for it in (old[gone[0]], new[added[0]]))
+        if len(before & after) > max(len(before), len(after)) / 2:
+            return {added[0]: gone[0]}
+    by_content = {old[path]: path for path in gone if old[path]}
+    return {path: source for path in added if (source := by_content.pop(new[path], None))}
 
 
 def comparable_lines(content: bytes) -> list[str] | None:
