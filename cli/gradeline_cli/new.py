@@ -55,8 +55,9 @@ def plugin(folder: Path) -> None:
 
     name = write_plugin(folder)
     click.echo(
-        f"Made {folder}, with the step {name}.notes in __init__.py. Test it:\n\n"
-        f"  pytest {_quoted(folder)}"
+        f"Made {folder}, with the step {name}.notes in __init__.py. Test it, with pytest installed "
+        f"beside Gradeline:\n\n  pytest {_quoted(folder)}\n\n"
+        f"Or in a checkout:\n\n  ./run test {_quoted(folder)}"
     )
 
 
