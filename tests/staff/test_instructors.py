@@ -6,15 +6,15 @@ from datetime import timedelta
 from gradeline_server.database import utc_now
 from gradeline_server.summaries.sending import PATIENCE, send_due
 
-from tests.marking.support import hand_in, mails, only_sqlite, prepare
+from tests.marking.support import hand_in, mails, prepare
 from tests.people.support import change
 from tests.staff.support import grade_of, work_off
-from tests.web.support import files, result, text_of
+from tests.web.support import files, on_sqlite, result, text_of
 
 HOUR = timedelta(hours=1)
 
 
-@only_sqlite
+@on_sqlite
 def test_an_instructor_submits_for_a_student_after_the_close(world):
     prepare(world)
     world.set_deadline(utc_now() - HOUR)
@@ -73,7 +73,7 @@ def test_each_deadline_brings_one_summary(world):
     assert sent_by(due + 200 * HOUR) == 2
 
 
-@only_sqlite
+@on_sqlite
 def test_every_tab_of_the_staff_is_two_clicks_away_and_marks_itself(world):
     browser = world.browser("instructor")
 
@@ -86,3 +86,12 @@ def test_every_tab_of_the_staff_is_two_clicks_away_and_marks_itself(world):
     for group in groups:
         for tab in links(group, "subtabs"):
             assert links(tab, "tabs")[group] and links(tab, "subtabs")[tab] == "page"
+
+    course, assignment = world.course_url, world.assignment_url
+    for url, kind, tab in [
+        (f"{course}/roster", "tabs", f"{course}/members"),
+        (f"{course}/gradebook/settings", "tabs", f"{course}/gradebook"),
+        (f"{course}/assignments/new", "tabs", course),
+        (f"{assignment}/grade/{world.users['student'].id}", "subtabs", f"{assignment}/scores"),
+    ]:
+        assert [each for each, mark in links(url, kind).items() if mark] == [tab]

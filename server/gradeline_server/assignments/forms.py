@@ -37,9 +37,10 @@ class DeadlineForm(Form):
 
 class FolderForm(Form):
     files = FileField(
-        "Zip of the assignment's folder",
-        description="The folder holds assignment.toml.",
-        render_kw={"required": True},
+        "The assignment's zip, or its files",
+        description="A folder with assignment.toml, or a grader from Web-CAT, Gradescope, Autolab "
+        "or Moodle VPL, or a Maven, Gradle or pytest project.",
+        render_kw={"required": True, "multiple": True},
     )
 
 

@@ -25,6 +25,7 @@ class Tab(NamedTuple):
     label: str
     url: str
     feature: str
+    also: tuple[str, ...]
     waiting: int
 
 
@@ -35,9 +36,17 @@ class Group:
     label: str
     tabs: list[Tab] = field(default_factory=list)
 
-    def tab(self, label: str, endpoint: str, waiting: int = 0, **arguments: Any) -> str:
+    def tab(
+        self,
+        label: str,
+        endpoint: str,
+        waiting: int = 0,
+        front: bool = False,
+        also: tuple[str, ...] = (),
+        **arguments: Any,
+    ) -> str:
         feature = endpoint.partition(".")[0]
-        self.tabs.append(Tab(label, url_for(endpoint, **arguments), feature, waiting))
+        self.tabs.append(Tab(label, url_for(endpoint, **arguments), feature, also, waiting))
         return ""
 
 
@@ -50,8 +59,10 @@ def tab_groups(context: Context) -> tuple[list[Group], Tab]:
         context["slot"](context, "assignment_tabs", GROUPS[group.label], parts=group)
     front, *others = (tab for group in groups for tab in group.tabs)
     path = request.script_root + request.path
-    feature = (request.endpoint or "").partition(".")[0]
+    endpoint = request.endpoint or ""
+    feature = endpoint.partition(".")[0]
     above = [tab for tab in others if f"{path}/".startswith(f"{tab.url}/")]
     kindred = [tab for tab in reversed(others) if tab.feature == feature and path != front.url]
+    kindred += [tab for tab in reversed(others) if endpoint.startswith(tab.also)]
     current = max(above, key=lambda tab: len(tab.url), default=kindred[0] if kindred else front)
     return [group for group in groups if group.tabs], current

@@ -75,7 +75,7 @@ def take_in(assignment: Assignment, refused_id: int) -> ResponseReturnValue:
                 entered_by_id=visit().user.id,
             ).id
             queue.add(session, GRADE, refused.submission_id, visit().user.id)
-    flash("It is graded as it was sent. To put it right, open its grading page and press Mend.")
+    flash("It is graded as it was sent. To put it right, press Grade, and then Mend.")
     return redirect(url_for("submissions.show", submission=refused.submission_id), 303)
 
 

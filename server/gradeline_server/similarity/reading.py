@@ -1,5 +1,6 @@
 """What the caller may see of a comparison, and under which names."""
 
+from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass, field
 
@@ -76,7 +77,8 @@ def is_by(submission_id: SQLColumnExpression[int], name: str) -> ColumnElement[b
 
 def works_of(session: Session, assignment: Assignment, ids: Collection[int]) -> dict[int, Work]:
     rows = session.execute(
-        select(Submission.id, Submission.assignment_id, Submission.team_id, Course.title, User.name)
+        select(Submission.id, Submission.assignment_id, Submission.team_id, Course.title)
+        .add_columns(User.name, User.username)
         .join(Assignment, Assignment.id == Submission.assignment_id)
         .join(Course, Course.id == Assignment.course_id)
         .outerjoin(TeamMember, TeamMember.team_id == Submission.team_id)
@@ -85,14 +87,15 @@ def works_of(session: Session, assignment: Assignment, ids: Collection[int]) -> 
         .order_by(User.name)
     ).all()
     blind = is_blinded(session, assignment.id)
+    bearers = Counter(name for name, _ in {(row.name, row.username) for row in rows})
     works: dict[int, Work] = {}
-    for id, assignment_id, team_id, course, name in rows:
+    for id, assignment_id, team_id, course, name, username in rows:
         other_course = None if assignment_id == assignment.id else course
         work = works.setdefault(id, Work(id, blind and other_course is None, other_course))
         if work.is_blind or name is None:
             work.authors[:] = [alias(team_id)]
         else:
-            work.authors.append(name)
+            work.authors.append(f"{name} ({username})" if bearers[name] > 1 else name)
     return works
 
 
