@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import click
+import psutil
 import urllib3
 from gradeline_pipeline import read_assignment
 from gradeline_server.accounts.identity import SECRET
@@ -81,6 +82,13 @@ class Campus:
     url: str
     token: str
     """The instructor's."""
+    pid: int
+
+    def web_cpu_ms(self) -> float:
+        """All that the web processes have used so far."""
+        children = psutil.Process(self.pid).children()
+        [master] = (each for each in children if "web" in each.cmdline())
+        return 1000 * sum(sum(each.cpu_times()[:2]) for each in master.children())
 
     def staff_report(self, submission_id: int) -> dict[str, Any]:
         headers = {"Authorization": f"Bearer {self.token}"}
@@ -121,4 +129,4 @@ def running_campus(
             first.polls = 0
             processes = Processes(pid)
             processes.wait_idle()
-            yield Campus(people, processes, database, url, token)
+            yield Campus(people, processes, database, url, token, pid)

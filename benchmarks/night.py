@@ -34,9 +34,11 @@ def night(
         return submission_id
 
     with running_campus(trial, students, warm_ups, workers) as campus:
+        web_before_ms = campus.web_cpu_ms()
         with machine_cpu(cpu_ms), timed(wall_ms), ThreadPoolExecutor(students) as pool:
             start = time.monotonic()
             ids = list(pool.map(take_part, campus.students, entries, arrivals))
+        web_ms = campus.web_cpu_ms() - web_before_ms
         memory_mb = campus.processes.pss_bytes() / 2**20
         reports = [campus.staff_report(id) for id in ids]
     if lost := students - len({it["id"] for it in reports if it["status"] == "graded"}):
@@ -55,6 +57,7 @@ def night(
         Figure("lost", "submissions", lost),
         Figure("polls of status pages", "requests", sum(it.polls for it in campus.students)),
         Figure("CPU time for each submission", "ms", cpu_ms[0] / students),
+        Figure("of which the web processes'", "ms", web_ms / students),
         Figure("the server's memory at the end", "MB", memory_mb),
     ]
 

@@ -39,26 +39,29 @@ def pieces_by_line(lexer: Lexer | None, lines: list[str]) -> list[list[Piece]]:
     """The pieces of each line. Joined, they are exactly that line."""
     found: list[list[Piece]] = [[]]
     for kind, text in _pieces(lexer, "\n".join(lines) + "\n"):
-        for index, part in enumerate(text.split("\n")):
-            if index:
-                found.append([])
-            if found[-1] and found[-1][-1][0] == kind:
-                found[-1][-1] = (kind, found[-1][-1][1] + part)
-            elif part:
-                found[-1].append((kind, part))
+        first, *others = text.split("\n")
+        if first:
+            found[-1].append((kind, first))
+        found += [[(kind, part)] if part else [] for part in others]
     return found[: len(lines)]
 
 
 def _pieces(lexer: Lexer | None, text: str) -> Iterator[Piece]:
-    done = 0
+    """Neighbours differ in kind."""
+    start, done, kind = 0, 0, ""
     if lexer:
         turns = _turns(CPU_SECONDS_PER_FILE + CPU_SECONDS_PER_CHARACTER * len(text))
         for _, (_, token, part) in zip(turns, lexer.get_tokens_unprocessed(text), strict=False):
             if not text.startswith(part, done):
                 break
-            yield _kind(token), part
+            if part and (its_kind := _kind(token)) != kind:
+                yield kind, text[start:done]
+                start, kind = done, its_kind
             done += len(part)
-    yield "", text[done:]
+    if kind:
+        yield kind, text[start:done]
+        start = done
+    yield "", text[start:]
 
 
 def _turns(cpu_seconds: float) -> Iterator[int]:

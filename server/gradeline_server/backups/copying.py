@@ -56,5 +56,14 @@ def insert(connection: Connection, table: Table, rows: Sequence[Row[Any]]) -> No
     connection.execute(table.insert(), [row._asdict() for row in rows])
 
 
+def copy_attached(connection: Connection, schema: str, table: Table) -> None:
+    """From one SQLite file into another, which SQLite does by itself, many times faster."""
+    quote = connection.dialect.identifier_preparer.quote
+    name, columns = quote(table.name), ", ".join(quote(column.name) for column in table.columns)
+    connection.exec_driver_sql(
+        f"INSERT INTO main.{name} ({columns}) SELECT {columns} FROM {schema}.{name}"
+    )
+
+
 def count(connection: Connection, table: Table) -> int:
     return connection.execute(select(func.count()).select_from(table)).scalar_one()

@@ -27,7 +27,16 @@ from ..engines import make_engine, url_of
 from ..errors import SetupError
 from ..migrations import all_tables, begin_change, revision_of, revisions, upgrade
 from ..settings import Settings
-from .copying import SECRETS, blob_batches, count, insert, row_batches, tables_in, use_utc
+from .copying import (
+    SECRETS,
+    blob_batches,
+    copy_attached,
+    count,
+    insert,
+    row_batches,
+    tables_in,
+    use_utc,
+)
 
 
 def restore(settings: Settings, path: Path) -> int:
@@ -39,7 +48,7 @@ def restore(settings: Settings, path: Path) -> int:
             _clear_unused(target)
             upgrade(target, revision)
             try:
-                submissions = _copy(backup, target)
+                submissions = _copy(path, backup, target)
             except (DataError, IntegrityError) as error:
                 raise SetupError(f"The database refused the backup: {error.orig}") from error
             upgrade(target, revisions()[-1])
@@ -88,10 +97,17 @@ def _clear_unused(target: Connection) -> None:
         table.drop(target)
 
 
-def _copy(backup: Connection, target: Connection) -> int:
+def _copy(path: Path, backup: Connection, target: Connection) -> int:
     saved, tables = tables_in(backup), tables_in(target)
     keys = _drop_keys(target, [tables[name] for name in saved])
+    if is_sqlite := target.dialect.name == "sqlite":
+        target.exec_driver_sql(
+            "ATTACH DATABASE CAST(? AS TEXT) AS saved", (bytes(path.absolute()),)
+        )
     for name, table in saved.items():
+        if is_sqlite:
+            copy_attached(target, "saved", tables[name])
+            continue
         for rows in (blob_batches if name == "blobs" else row_batches)(backup, table):
             insert(target, tables[name], rows)
         _continue_ids(target, tables[name])

@@ -11,7 +11,16 @@ from ..engines import LOCK_WAIT_SECONDS, make_engine, sqlite_path, sqlite_url, u
 from ..errors import SetupError
 from ..migrations import revision_of, upgrade
 from ..settings import Settings
-from .copying import SECRETS, blob_batches, count, insert, row_batches, tables_in, use_utc
+from .copying import (
+    SECRETS,
+    blob_batches,
+    copy_attached,
+    count,
+    insert,
+    row_batches,
+    tables_in,
+    use_utc,
+)
 
 
 def back_up(settings: Settings, path: Path) -> tuple[Path, int]:
@@ -82,14 +91,10 @@ def _copy(source: Engine, target: Connection) -> int:
 
 def _snapshot_sqlite(file: Path, target: Connection, tables: list[Table]) -> None:
     """Writers wait while this reads, so SQLite does the copying by itself."""
-    quote = target.dialect.identifier_preparer.quote
     target.exec_driver_sql("ATTACH DATABASE ? AS live", (str(file),))
     target.exec_driver_sql("BEGIN")
     for table in tables:
-        name, columns = quote(table.name), ", ".join(quote(column.name) for column in table.columns)
-        target.exec_driver_sql(
-            f"INSERT INTO main.{name} ({columns}) SELECT {columns} FROM live.{name}"
-        )
+        copy_attached(target, "live", table)
     target.commit()
     target.exec_driver_sql("DETACH DATABASE live")
 
