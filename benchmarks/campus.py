@@ -12,8 +12,9 @@ import click
 import psutil
 import urllib3
 from gradeline_pipeline import read_assignment
+from gradeline_server.accounts.credentials import add_token, start_sign_in
 from gradeline_server.accounts.identity import SECRET
-from gradeline_server.accounts.services import add_token, add_user, start_sign_in
+from gradeline_server.accounts.services import add_user
 from gradeline_server.app import create_app
 from gradeline_server.assignments.services import add_assignment
 from gradeline_server.courses.models import Role

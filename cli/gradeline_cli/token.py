@@ -12,7 +12,8 @@ from .server_options import data_option
 @data_option
 def command(username: str, data: Path | None) -> None:
     """Print a new API token for USER, who can revoke it on their account's page."""
-    from gradeline_server.accounts.services import add_token, require_user
+    from gradeline_server.accounts.credentials import add_token
+    from gradeline_server.accounts.services import require_user
 
     from .server_data import opened
 

@@ -7,8 +7,8 @@ from pathlib import Path
 import requests
 from gradeline_sdk import Result
 from gradeline_server import blobs
+from gradeline_server.accounts.credentials import add_token
 from gradeline_server.accounts.models import User
-from gradeline_server.accounts.services import add_token
 from gradeline_server.assignments.models import Assignment, AssignmentVersion
 from gradeline_server.courses.models import Course, Member, Role
 from gradeline_server.database import Database, utc_now

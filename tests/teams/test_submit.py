@@ -12,7 +12,7 @@ import pytest
 from click.testing import CliRunner
 from gradeline_cli.main import main
 from gradeline_cli.submit_client import read_address
-from gradeline_server.accounts.services import add_token
+from gradeline_server.accounts.credentials import add_token
 
 from tests.support.server import environment
 from tests.support.waiting import wait_for

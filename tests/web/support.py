@@ -13,6 +13,7 @@ import pytest
 from flask.testing import FlaskClient
 from gradeline_pipeline import read_assignment
 from gradeline_sdk import Attachment, Factor, Result, Source, StepResult, TestResult, Visibility
+from gradeline_server.accounts import credentials
 from gradeline_server.accounts import services as accounts
 from gradeline_server.accounts.passwords import hash_password
 from gradeline_server.assignments import services as assignments
@@ -161,7 +162,7 @@ class World:
         browser = Browser(self.app, self.app.response_class)
         if name in self.users:
             with self.database.write() as session, browser.session_transaction() as cookie:
-                cookie["sign_in"] = accounts.start_sign_in(session, self.users[name])
+                cookie["sign_in"] = credentials.start_sign_in(session, self.users[name])
         return browser
 
     def program(self, name=None):
@@ -169,7 +170,7 @@ class World:
         client = self.app.test_client()
         if name in self.users:
             with self.database.write() as session:
-                token = accounts.add_token(session, self.users[name].id, "test")
+                token = credentials.add_token(session, self.users[name].id, "test")
             client.environ_base["HTTP_AUTHORIZATION"] = f"Bearer {token}"
         return client
 

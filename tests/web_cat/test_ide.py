@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 from xml.etree import ElementTree
 
 from gradeline_pipeline import read_assignment
-from gradeline_server.accounts.services import add_token
+from gradeline_server.accounts.credentials import add_token
 from gradeline_server.accounts.suspension import set_suspended
 from gradeline_server.assignments.models import Assignment
 from gradeline_server.assignments.services import add_assignment

@@ -7,7 +7,7 @@ from ..mail.addresses import normal_address
 from ..mail.server import mail_server
 from ..refusal import Refusal
 from ..sign_in.services import may_use_password
-from . import services
+from . import credentials, services
 from .addresses import verify_address
 from .links import mail_link, use_link
 from .models import Purpose, User
@@ -68,7 +68,7 @@ def redeem(session: Session, code: str, name: str, password_hash: str) -> User:
     if link.address:
         verify_address(session, user, link.address)
     services.set_password(session, user.id, password_hash, actor_id=user.id)
-    services.revoke_tokens(session, user.id)
+    credentials.revoke_tokens(session, user.id)
     return user
 
 

@@ -11,8 +11,8 @@ from sqlalchemy.orm.attributes import set_committed_value
 
 from ..database import utc_now
 from ..web.site import writing
+from .credentials import end_sign_in, hash_secret, start_sign_in
 from .models import ApiToken, SignIn, User
-from .services import end_sign_in, hash_secret, start_sign_in
 
 SECRET = "sign_in"
 # Browsers read a backslash as a slash and drop tabs, so only plain URL characters may follow.

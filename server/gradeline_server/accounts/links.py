@@ -11,8 +11,8 @@ from sqlalchemy.orm import Session
 from ..database import utc_now
 from ..mail import outbox
 from ..refusal import Refusal
+from .credentials import hash_secret, refuse_if_suspended
 from .models import Link, Purpose, User
-from .services import hash_secret, refuse_if_suspended
 from .site_address import site_address
 
 DEAD = "This link has expired or was already used. Sign in, or ask for a new one."

@@ -12,8 +12,9 @@ from ..refusal import Refusal
 from ..web.access import visit
 from ..web.site import reading, writing
 from . import passwords, throttle
+from .credentials import hash_secret
 from .models import User
-from .services import find_user, hash_secret, normal_username
+from .services import find_user, normal_username
 
 BROWSER_MEMORY = timedelta(days=180)
 

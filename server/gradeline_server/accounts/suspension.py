@@ -7,8 +7,8 @@ from sqlalchemy.orm import Session
 
 from ..audit.services import record
 from ..refusal import Refusal
+from .credentials import end_sign_ins, revoke_tokens
 from .models import Link, User
-from .services import end_sign_ins, revoke_tokens
 
 
 def set_suspended(session: Session, user_id: int, is_suspended: bool, *, actor_id: int) -> None:

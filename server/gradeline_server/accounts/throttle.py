@@ -14,8 +14,9 @@ from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
 from ..refusal import Refusal
+from .credentials import hash_secret
 from .models import SignInFailure
-from .services import hash_secret, normal_username
+from .services import normal_username
 
 LONGEST_WINDOW = timedelta(minutes=5)
 

@@ -10,7 +10,7 @@ from ..web.access import ANYONE, SIGNED_IN, visit
 from ..web.paging import page_of
 from ..web.routes import Routes
 from ..web.site import reading, writing
-from . import services
+from . import credentials, services
 from .forms import PasswordForm, SignInForm, TokenForm
 from .identity import page_after_sign_in, sign_browser_in, sign_browser_out
 from .models import ApiToken
@@ -66,10 +66,10 @@ def tokens() -> ResponseReturnValue:
     form, user, secret = TokenForm(), visit().user, None
     if form.accepted():
         with writing() as session:
-            secret = services.add_token(session, user.id, form.label.data, visit().course_limit)
+            secret = credentials.add_token(session, user.id, form.label.data, visit().course_limit)
         form.label.data = ""
     with reading() as session:
-        own = select(ApiToken).where(services.tokens_of(user.id, visit().course_limit))
+        own = select(ApiToken).where(credentials.tokens_of(user.id, visit().course_limit))
         page = page_of(session, own.order_by(ApiToken.id.desc()))
     # No redirect: the secret would have to travel in a cookie.
     return form.page("accounts/tokens.html", page=page, secret=secret)
@@ -78,7 +78,7 @@ def tokens() -> ResponseReturnValue:
 @routes.post("/account/tokens/<id:token_id>/revoke", SIGNED_IN)
 def revoke_token(token_id: int) -> ResponseReturnValue:
     with writing() as session:
-        own = services.tokens_of(visit().user.id, visit().course_limit)
-        services.revoke_token(session, token_id, own)
+        own = credentials.tokens_of(visit().user.id, visit().course_limit)
+        credentials.revoke_token(session, token_id, own)
     flash("The token is revoked.")
     return redirect(url_for("accounts.tokens"))

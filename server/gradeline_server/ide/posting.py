@@ -6,9 +6,10 @@ from io import BytesIO
 from flask import request, url_for
 from werkzeug.datastructures import FileStorage, MultiDict
 
+from ..accounts.credentials import refuse_if_suspended
 from ..accounts.identity import Caller, owner_of_token
 from ..accounts.models import User
-from ..accounts.services import normal_username, refuse_if_suspended
+from ..accounts.services import normal_username
 from ..assignments.models import Assignment
 from ..refusal import Refusal
 from ..sign_in.attempts import NO_MATCH, first_to_accept

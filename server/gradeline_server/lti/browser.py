@@ -5,7 +5,7 @@ import secrets
 from flask import current_app, request
 from werkzeug import Response
 
-from ..accounts.services import hash_secret
+from ..accounts.credentials import hash_secret
 from .tickets import Kind
 
 

@@ -4,9 +4,9 @@ from flask import flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from sqlalchemy.orm import Session
 
+from ..accounts.credentials import refuse_if_suspended
 from ..accounts.identity import sign_browser_in
 from ..accounts.models import User
-from ..accounts.services import refuse_if_suspended
 from ..assignments.models import Assignment
 from ..courses.models import Member, Role
 from ..database import utc_now

@@ -8,6 +8,7 @@ from contextlib import suppress
 from sqlalchemy import func, select, update
 from sqlalchemy.orm import Session
 
+from ..accounts import credentials
 from ..accounts import services as accounts
 from ..accounts.invitations import beyond
 from ..accounts.models import User
@@ -107,6 +108,6 @@ def disconnect(session: Session, platform: Platform, user: User, *, actor_id: in
     own = select(Person).filter_by(platform_id=platform.id, user_id=user.id)
     if person := session.scalar(own):
         session.delete(person)
-        accounts.end_limited_access(session, [user.id])
+        credentials.end_limited_access(session, [user.id])
         text = f"Disconnected {platform.title} from {user.username}."
         record(session, "account", text, actor_id=actor_id)

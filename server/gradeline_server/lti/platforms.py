@@ -9,7 +9,7 @@ from pylti1p3.dynamic_registration import DynamicRegistration
 from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
-from ..accounts.services import end_limited_access
+from ..accounts.credentials import end_limited_access
 from ..accounts.site_address import site_address
 from ..audit.services import record
 from ..refusal import Refusal

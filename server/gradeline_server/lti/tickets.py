@@ -8,7 +8,7 @@ from typing import Any
 from sqlalchemy import delete
 from sqlalchemy.orm import Session
 
-from ..accounts.services import hash_secret
+from ..accounts.credentials import hash_secret
 from ..database import utc_now
 from ..refusal import Refusal
 from .models import Ticket

@@ -7,8 +7,9 @@ from sqlalchemy.orm import Session
 
 from ..dashboard.facts import catching_up
 from ..database import Database, storable, utc_now
-from ..jobs.grading import MAX_FAILURE_CHARACTERS, Grading, storing
+from ..jobs.grading import MAX_FAILURE_CHARACTERS, Grading
 from ..jobs.models import Job
+from ..jobs.storing import storing
 from ..jobs.worker import Handler, Save
 from ..submissions.models import Submission
 from ..submissions.services import load_result

@@ -4,6 +4,7 @@ from contextlib import suppress
 
 from sqlalchemy.orm import Session
 
+from ..accounts import credentials
 from ..accounts import services as accounts
 from ..accounts.addresses import verify_address
 from ..accounts.links import use_link
@@ -24,7 +25,7 @@ def account_for(session: Session, method: Method, claim: Claim, invitation: str 
         user = _invited(session, invitation)
     else:
         user = known_user(session, method, claim) or _match(session, method, claim)
-    accounts.refuse_if_suspended(session, user.id)
+    credentials.refuse_if_suspended(session, user.id)
     connect(session, user, method, claim)
     if user.is_unclaimed:
         accounts.revoke_links(session, user.id)
@@ -36,7 +37,7 @@ def account_for(session: Session, method: Method, claim: Claim, invitation: str 
     if user.must_change_password:
         # Staff know that password, and the user has shown that they don't need it.
         user.password_hash, user.must_change_password = None, False
-        accounts.end_sign_ins(session, user.id)
+        credentials.end_sign_ins(session, user.id)
     user.has_signed_in = True
     return user
 

@@ -3,8 +3,9 @@
 from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
+from ..accounts.credentials import hash_secret
 from ..accounts.models import User
-from ..accounts.services import hash_secret, normal_username
+from ..accounts.services import normal_username
 from ..audit.services import record
 from ..courses.holds import prove
 from ..mail import outbox

@@ -8,7 +8,7 @@ from flask_wtf import CSRFProtect
 from gradeline_pipeline import MAX_FILES
 from werkzeug.middleware.proxy_fix import ProxyFix
 
-from ..accounts.services import SIGN_IN_LIFETIME
+from ..accounts.credentials import SIGN_IN_LIFETIME
 from ..settings import Settings
 from .routes import MAX_FORM_BYTES
 
