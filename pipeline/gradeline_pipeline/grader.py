@@ -56,9 +56,13 @@ class Grader:
         try:
             Chain(self._workshop(), assignment, assignment.project({})).prepare()
         finally:
-            self._sandbox.replenish()
+            self.replenish()
         if wait:
             self._sandbox.wait_warm()
+
+    def replenish(self) -> None:
+        """Starts replacements for the warm processes that gradings have taken."""
+        self._sandbox.replenish()
 
     def build(self, assignment: Assignment, files: Files, cancel: Event | None = None) -> Built:
         """Runs only the steps that find programs. Raises GraderError."""
@@ -124,7 +128,7 @@ class Grader:
         sources = shown_sources(project.own, steps, assignment.expected)
         others = tuple(sorted(files.keys() - {source.path for source in sources}))
         if replenish:
-            self._sandbox.replenish()
+            self.replenish()
         result = result.model_copy(update={**found, "sources": sources, "other_files": others})
         if steps:
             notes.keep(result, chain.done())

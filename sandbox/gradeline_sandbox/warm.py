@@ -14,7 +14,7 @@ from .process import SandboxedProcess
 STARTUP = Budget(cpu_seconds=120)
 MAX_SPARES = 4
 """Of one command."""
-MAX_COMMANDS = 6
+MAX_COMMANDS = 8
 
 Spare = Future[SandboxedProcess]
 

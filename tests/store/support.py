@@ -146,7 +146,10 @@ class ScriptedGrader:
     def prepare(self, assignment, wait):
         self.prepared.append(assignment.title)
 
-    def grade(self, assignment, files, cancel: threading.Event, earlier=None):
+    def replenish(self):
+        pass
+
+    def grade(self, assignment, files, cancel: threading.Event, earlier=None, replenish=True):
         text = files["main.sh"].decode()
         self.started.append(text)
         while text.startswith("hold") and text not in self.released:

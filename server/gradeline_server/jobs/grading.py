@@ -31,6 +31,8 @@ log = logging.getLogger(__name__)
 
 PREPARED_ASSIGNMENTS = 6
 RETRY_SECONDS = 600
+REPLENISH_AFTER_SECONDS = 0.06
+"""Storing the result and showing it get the cores first."""
 MAX_FAILURE_CHARACTERS = 5000
 LATE_WORK_EXPECTED_FOR = timedelta(days=3)
 
@@ -94,8 +96,9 @@ class Grading:
         with self._database.read() as session:
             files = blobs.get_files(session, files_digest)
         result = self._grader.grade(
-            self._assignment(version.id), files, cancel=cancel, earlier=earlier
+            self._assignment(version.id), files, replenish=False, cancel=cancel, earlier=earlier
         )
+        threading.Timer(REPLENISH_AFTER_SECONDS, self._grader.replenish).start()
         if result.status == "grader_error":
             # If a full disk was the likely cause, the job waits for room and is tried again.
             require_room(cache_dir())
