@@ -1,12 +1,10 @@
 """Runs an assignment's steps on one project, side by side wherever they are independent."""
 
 import os
-import traceback
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import closing, suppress
-from dataclasses import dataclass, field
 from functools import partial
-from threading import Event, Lock, Semaphore, Thread
+from threading import Event, Semaphore, Thread
 
 from gradeline_sdk import (
     Attachment,
@@ -20,31 +18,14 @@ from gradeline_sdk import (
 )
 from gradeline_sdk.remote.steps import Action
 
-from .assignments.assignment import Assignment, ChainStep
+from .assignments.assignment import Assignment
 from .handover import Handover, Offers
 from .host import StepHost, Workshop
 from .reuse import LUCK, Done, Question
+from .turns import NOT_RUN, Turn, describe, step_result, verdicts
 
-NOT_RUN = Outcome(fraction=0, ran=False)
 CANCELLED = "The grading was cancelled."
 CANCEL_POLL_SECONDS = 0.1
-
-
-@dataclass
-class _Turn:
-    """One step's part in one run of the chain. Others read it only once it has ended."""
-
-    step: ChainStep
-    ended: Event = field(default_factory=Event)
-    outcome: Outcome = NOT_RUN
-    publications: dict[str, str] = field(default_factory=dict)
-    fault: BaseException | None = None
-    host: StepHost | None = None
-    questions: set[Question] = field(default_factory=set)
-    """Its own, and those of the steps on which it depends."""
-    is_kept: bool = False
-    """Its outcome comes from an earlier grading, so it has published nothing yet."""
-    rerun: Lock = field(default_factory=Lock)
 
 
 class Chain:
@@ -62,14 +43,14 @@ class Chain:
         self._kept = kept or {}
         self._cancel = cancel or Event()
         self._workshop, self._assignment, self._project = workshop, assignment, project
-        self._turns = [_Turn(step) for step in assignment.steps]
+        self._turns = [Turn(step) for step in assignment.steps]
         self._abandoned = False
         self._offers = Offers()
         self._cores = Semaphore(max(2, len(os.sched_getaffinity(0))))
 
     def grade(self) -> tuple[StepResult, ...]:
         self._side_by_side(self._grade_step, range(len(self._turns)))
-        return tuple(_result(turn.step, turn.outcome) for turn in self._turns)
+        return tuple(step_result(turn.step, turn.outcome) for turn in self._turns)
 
     def done(self) -> list[Done]:
         """After `grade`."""
@@ -116,7 +97,7 @@ class Chain:
             self._offers.close()
         for number, turn in enumerate(self._turns, 1):
             if turn.fault:
-                raise GraderError(f"Step {number} ({turn.step.use}): {_describe(turn.fault)}")
+                raise GraderError(f"Step {number} ({turn.step.use}): {describe(turn.fault)}")
 
     def _grade_step(self, index: int) -> Outcome:
         own = self._turns[index]
@@ -161,7 +142,7 @@ class Chain:
 
     def _blame(self, index: int, failure: ToolFailure) -> Outcome:
         """A tool that fails twice is the submission's fault only if it works on the model."""
-        twice = f"A tool failed twice: {_describe(failure)}"
+        twice = f"A tool failed twice: {describe(failure)}"
         if (model := self._for_model()) is None:
             raise GraderError(f"{twice}\nWith no solution/, the fault may be the grader's.")
         try:
@@ -201,7 +182,7 @@ class Chain:
             self._cores.acquire()
             if turn.is_kept:
                 try:
-                    if _verdicts(self._attempt("run", index)) != _verdicts(turn.outcome):
+                    if verdicts(self._attempt("run", index)) != verdicts(turn.outcome):
                         raise GraderError("It did not do the same again.")
                 except BaseException as fault:  # Even if the step that asked catches it.
                     turn.fault = fault
@@ -228,7 +209,7 @@ class Chain:
             self._workshop, self._assignment, self._assignment.project(solution), self._cancel
         )
 
-    def _await(self, turn: _Turn) -> _Turn:
+    def _await(self, turn: Turn) -> Turn:
         """Waits for an earlier step, and lets another have the core meanwhile."""
         if not turn.ended.is_set():
             self._cores.release()
@@ -237,30 +218,3 @@ class Chain:
         if turn.fault:
             raise GraderError("An earlier step had a fault.")
         return turn
-
-
-def _result(step: ChainStep, outcome: Outcome) -> StepResult:
-    # The instructor's choice holds even if the step didn't run, or its plugin forgot it.
-    visibility = max(step.visibility, outcome.visibility, key=list(Visibility).index)
-    fraction = outcome.fraction
-    if step.points and outcome.earned_points is not None and outcome.ran:
-        fraction = min(1, outcome.earned_points / step.points)
-    return StepResult(
-        **{**dict(outcome), "visibility": visibility, "fraction": fraction},
-        use=step.use,
-        title=step.title,
-        points=step.points,
-        factor=step.factor,
-    )
-
-
-def _verdicts(outcome: Outcome) -> object:
-    return outcome.fraction, outcome.ran, [(test.name, test.status) for test in outcome.tests]
-
-
-def _describe(fault: BaseException) -> str:
-    if isinstance(fault, ToolFailure):
-        return f"{fault}\n{fault.details}".strip()
-    if isinstance(fault, GraderError):
-        return str(fault)
-    return "The step crashed.\n" + "".join(traceback.format_exception(fault)).strip()
