@@ -9,7 +9,7 @@ from gradeline_sdk import CannotImport, Files, Foreign, Importer, under
 
 from ..errors import InvalidAssignment, RejectedUpload
 from ..plugins.installed import installed_importers
-from ..uploads.archives import without_suffix
+from ..uploads.archives import is_archive, without_suffix
 from ..uploads.paths import common_folder, name_of
 from ..uploads.tree import Uploads, unpack_folder
 from .folder import SETTINGS, unpack_assignment
@@ -33,7 +33,10 @@ def unpack_or_import(uploads: Uploads) -> Files:
         files = _unpacked(uploads)
         if SETTINGS in map(name_of, files) or not _importer_for(files):
             raise
-    return import_assignment(uploads, without_suffix(uploads[0][0].partition("/")[0])).files
+    path, content = uploads[0]
+    # A folder or an archive has the assignment's name, and a loose file doesn't.
+    name = path.partition("/")[0] if "/" in path or is_archive(path, content) else ""
+    return import_assignment(uploads, without_suffix(name)).files
 
 
 def import_assignment(uploads: Uploads, name: str, prefix: str | None = None) -> Conversion:
