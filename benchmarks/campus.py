@@ -28,7 +28,8 @@ from .trial import Trial
 from .workload import scratch
 
 # As in the status page's script, submissions/static/live.js.
-FIRST_DELAY_SECONDS, GROWTH, DELAY_PER_PLACE_SECONDS, MAX_DELAY_SECONDS = 0.04, 1.15, 0.1, 5
+FIRST_DELAY_SECONDS, DELAY_PER_PLACE_SECONDS, MAX_DELAY_SECONDS = 0.04, 0.1, 5
+SHARE_OF_WAIT, MAX_DELAY_AT_FRONT_SECONDS = 0.1, 1
 
 WORKLOADS = all_workloads()
 workload_option = click.option(
@@ -57,13 +58,13 @@ class Student:
 
     def watch(self, submission_id: int) -> None:
         """Keeps the status page open until it shows the report."""
-        path, delay = f"/submissions/{submission_id}", FIRST_DELAY_SECONDS
-        page = self._ask("GET", path).data
+        path = f"/submissions/{submission_id}"
+        page, start = self._ask("GET", path).data, time.monotonic()
         while place := re.search(rb'class="notice pending" data-place="(\d+)"', page):
             for_place = (int(place[1]) - 1) * DELAY_PER_PLACE_SECONDS
-            time.sleep(min(MAX_DELAY_SECONDS, max(delay, for_place)))
+            delay = min(MAX_DELAY_AT_FRONT_SECONDS, SHARE_OF_WAIT * (time.monotonic() - start))
+            time.sleep(min(MAX_DELAY_SECONDS, max(FIRST_DELAY_SECONDS, delay, for_place)))
             page = self._ask("GET", f"{path}/state").data
-            delay *= GROWTH
             self.polls += 1
 
     def _ask(self, method: str, path: str, **options: Any) -> urllib3.BaseHTTPResponse:

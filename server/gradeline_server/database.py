@@ -9,6 +9,7 @@ from datetime import UTC, datetime
 from functools import cache
 from typing import Any, ClassVar
 
+from filelock import Timeout as TurnTimeout
 from sqlalchemy import (
     Connection,
     DateTime,
@@ -24,7 +25,7 @@ from sqlalchemy.exc import DBAPIError, OperationalError
 from sqlalchemy.exc import TimeoutError as PoolTimeout
 from sqlalchemy.orm import DeclarativeBase, Session
 
-from .engines import LOCK_WAIT_SECONDS, begin_write, make_engine, url_of
+from .engines import LOCK_WAIT_SECONDS, begin_write, make_engine, turn_among_processes, url_of
 from .errors import StorageFull, StorageUnavailable
 from .jobs.doorbell import Doorbell
 from .settings import Settings
@@ -101,6 +102,7 @@ class Database:
         self.vault = Vault(settings)
         self._reader = self.engine.execution_options(isolation_level="AUTOCOMMIT")
         self._turn = threading.Lock()
+        self._process_turn = turn_among_processes(self.engine.url)
         migrate(self.engine)
 
     def connect_to_read(self) -> Connection:
@@ -121,11 +123,15 @@ class Database:
         Only one runs at a time, so what it reads stays true until it commits. Keep it short,
         and never open one inside another.
         """
-        # SQLite waits for its lock by sleeping ever longer, so threads queue here instead.
+        # Threads queue here, so that only one of each process waits for the database.
         if not self._turn.acquire(timeout=LOCK_WAIT_SECONDS):
             raise StorageUnavailable
         try:
-            with storage_errors(), _Session(self.engine, expire_on_commit=False) as session:
+            with (
+                storage_errors(),
+                self._process_turn,
+                _Session(self.engine, expire_on_commit=False) as session,
+            ):
                 begin_write(session.connection())
                 yield session
                 session.commit()
@@ -165,7 +171,7 @@ def storage_errors() -> Iterator[None]:
     """Tells a full disk and an absent database from mistakes in a query."""
     try:
         yield
-    except PoolTimeout as error:
+    except (PoolTimeout, TurnTimeout) as error:
         raise StorageUnavailable from error
     except OSError as error:
         if error.errno in (errno.ENOSPC, errno.EDQUOT):

@@ -1,7 +1,7 @@
 """All that differs between SQLite and PostgreSQL in connecting and in taking turns to write."""
 
 import sqlite3
-from contextlib import nullcontext
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +13,7 @@ from .errors import SetupError
 from .settings import Settings
 
 LOCK_WAIT_SECONDS = 30
+TURN_POLL_SECONDS = 0.004
 SILENCE_SECONDS = 10
 """How long either end of a connection to PostgreSQL waits for a host that has gone."""
 WRITE_LOCK_KEY = int.from_bytes(b"grade")
@@ -49,6 +50,13 @@ def sqlite_path(url: URL) -> Path | None:
 def make_engine(url: URL) -> Engine:
     path = sqlite_path(url)
     return _postgresql_engine(url) if path is None else _sqlite_engine(url, path)
+
+
+def turn_among_processes(url: URL) -> AbstractContextManager[object]:
+    """To hold around a write. SQLite would wait ever longer between tries, and let others pass."""
+    if path := sqlite_path(url):
+        return FileLock(f"{path}.turn", timeout=LOCK_WAIT_SECONDS, poll_interval=TURN_POLL_SECONDS)
+    return nullcontext()
 
 
 def begin_write(connection: Connection) -> None:

@@ -63,7 +63,9 @@ def work(world, outcome_of=None, kinds=(REGRADE, COMPARE), most=100):
         digits = re.findall(rb"\d+", files.get("Meter.java", b""))
         return outcome_of(int(digits[-1]) if digits else None)
 
-    handlers = feature_handlers(world.database, SimpleNamespace(grade=grade))
+    handlers = feature_handlers(
+        world.database, SimpleNamespace(replenish=lambda: None, grade=grade)
+    )
     for _ in range(most):
         with world.database.write() as session:
             job = leases.claim(session, "test", timedelta(minutes=1), Job.kind.in_(kinds))

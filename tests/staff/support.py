@@ -24,7 +24,9 @@ def scored(files, shift=0, **changes):
 
 
 def work_off(world, grade=scored):
-    grader = SimpleNamespace(grade=lambda folder, files, **options: grade(files))
+    grader = SimpleNamespace(
+        replenish=lambda: None, grade=lambda folder, files, **options: grade(files)
+    )
     database = world.database
     handlers = {"grade": Grading(database, grader), **feature_handlers(database, grader)}
     while True:

@@ -16,7 +16,7 @@ from gradeline_server.engines import make_engine, url_of
 from gradeline_server.errors import SetupError
 from gradeline_server.migrations import all_tables, begin_change, revisions, upgrade
 from gradeline_server.settings import Settings
-from gradeline_server.submissions.models import Submission, Team
+from gradeline_server.submissions.models import Submission, Team, TeamStamp
 from sqlalchemy import func, select, text
 from sqlalchemy.exc import IntegrityError, StatementError
 
@@ -35,6 +35,10 @@ def test_each_revision_migrates_to_the_models_and_keeps_its_rows(settings, revis
     before = contents(engine)
     with closing(Database(settings)) as database, database.engine.connect() as connection:
         assert compare_metadata(MigrationContext.configure(connection), all_tables()) == []
+        stamps = connection.execute(select(TeamStamp.team_id, TeamStamp.latest_at)).all()
+        assert (
+            stamps == connection.execute(select(Submission.team_id, Submission.submitted_at)).all()
+        )
     after = contents(engine)
     engine.dispose()
     for table, (row,) in before.items():
@@ -108,6 +112,15 @@ def test_content_that_does_not_shrink_comes_back_too(database):
     files = {"a.zip": random.Random(1).randbytes(10**6)}
     with database.write() as session:
         assert blobs.get_files(session, blobs.put_files(session, files)) == files
+
+
+def test_many_sets_of_files_come_back_in_order_whatever_fits_in_memory(database, monkeypatch):
+    monkeypatch.setattr(blobs, "BYTES_AHEAD", 500)
+    sets = [{"own": b"x" * (n % 70), "shared": b"y" * 400} for n in range(120)] + [{}]
+    packs = [blobs.pack_files(files) for files in sets]
+    with database.write() as session:
+        blobs.put(session, *packs)
+    assert list(blobs.each_files(database, [each.digest for each in packs])) == sets
 
 
 def test_files_come_back_exactly_and_are_stored_once(database):

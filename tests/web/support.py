@@ -197,7 +197,9 @@ class World:
         """Does a worker's part for the first job in the queue, with a result chosen by the test."""
         with self.database.write() as session:
             job = leases.claim(session, "test", timedelta(minutes=1), Job.kind != CHECK)
-        grader = SimpleNamespace(grade=lambda *arguments, **options: outcome)
+        grader = SimpleNamespace(
+            replenish=lambda: None, grade=lambda *arguments, **options: outcome
+        )
         save = Grading(self.database, grader).run(job, Event())
         with self.database.write() as session:
             assert leases.finish(session, job.token)

@@ -13,7 +13,7 @@ from gradeline_server.deadlines.policy import Policy, TimeRate
 from gradeline_server.rows import copy_of
 from gradeline_server.submissions.models import Submission, Team, TeamMember
 from gradeline_server.submissions.services import add_submission, regrade_submission
-from sqlalchemy import update
+from sqlalchemy import delete, update
 
 from tests.web.support import counted_queries, result
 
@@ -55,6 +55,26 @@ def test_every_change_to_a_submission_or_a_rule_shows_at_once(world):
         after = read(world)
         attempts._shelves.clear()
         assert before != after == read(world), values
+
+
+def test_a_submission_that_moves_or_goes_shows_in_both_teams(world, monkeypatch):
+    monkeypatch.setattr(attempts, "MAX_KEPT", 2)
+    own, other = world.hand_in(), world.hand_in("classmate")
+    user_ids = [own.submitter_id, other.submitter_id]
+
+    def counts_after(statement):
+        with world.database.write() as session:
+            session.execute(statement)
+        with world.database.read() as session:
+            found = counted(session, [world.assignment], user_ids, NOW)
+        return [found[world.assignment.id, each].submissions for each in user_ids]
+
+    moving = update(Submission).filter_by(id=other.id)
+    assert counts_after(moving.values(number=7)) == [1, 1]
+    assert counts_after(moving.values(team_id=own.team_id)) == [2, 0]
+    world.hand_in()
+    assert counts_after(moving.values(number=5)) == [3, 0], "more than can be kept"
+    assert counts_after(delete(Submission).filter_by(id=own.id)) == [2, 0]
 
 
 def test_a_write_that_is_undone_leaves_nothing_behind(world):

@@ -6,12 +6,12 @@ guard's whole way, to the same reply.
 
 from typing import Any
 
-from sqlalchemy import bindparam, exists, or_
+from sqlalchemy import Integer, bindparam, exists, or_
 from sqlalchemy.orm import Session
 
 from ..assignments.models import Assignment, AssignmentVersion
 from ..courses.models import Course, Member
-from ..database import fetch
+from ..database import UtcDateTime, fetch
 from ..deadlines.models import Override
 from ..exams.models import Exam
 from ..jobs.models import Job
@@ -19,7 +19,8 @@ from ..web.access import visit
 from .models import Submission, TeamMember
 from .services import FIRST_JOB
 
-_NOW, _CALLER = bindparam("now", type_=Assignment.opens_at.type), bindparam("user_id")
+_NOW = bindparam("now", type_=UtcDateTime)
+_CALLER = bindparam("user_id", type_=Integer)
 _OWN_WAITING = (
     FIRST_JOB.add_columns(Submission.submitted_at, AssignmentVersion.max_score)
     .join_from(Job, Submission, Submission.id == Job.subject_id)

@@ -51,7 +51,7 @@ def run_web(settings: Settings, fds: str) -> None:
         "control_socket_disable": True,
         "loglevel": "warning",
         "on_starting": lambda _master: _adopt_gunicorn_log(),
-        "post_fork": lambda _master, _worker: die_with(master_pid),
+        "post_fork": lambda _master, _worker: _stand_alone(master_pid),
     }
 
     class Web(BaseApplication):  # type: ignore[misc]
@@ -113,6 +113,12 @@ def run_terminals(settings: Settings, channel_fd: str) -> None:
     from ..terminals.service import serve_terminals
 
     serve_terminals(settings, _channel(channel_fd))
+
+
+def _stand_alone(master_pid: int) -> None:
+    """Linux may share the cores out evenly among sessions, and every sandbox is one."""
+    die_with(master_pid)
+    os.setsid()
 
 
 def _channel(fd: str) -> socket.socket:

@@ -1,7 +1,8 @@
 // Polls until the report is ready: fast at first, and slower with time and with a long queue.
 
 const FIRST_DELAY_MS = 40;
-const GROWTH = 1.15;
+const SHARE_OF_WAIT = 0.1;
+const MAX_DELAY_AT_FRONT_MS = 1000;
 const DELAY_PER_PLACE_MS = 100;
 const MAX_DELAY_MS = 5000;
 
@@ -11,9 +12,11 @@ const pending = () => state.querySelector(".pending");
 const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
 let shown = null;
-for (let delay = FIRST_DELAY_MS; pending(); delay *= GROWTH) {
+const start = performance.now();
+while (pending()) {
+  const delay = Math.min(MAX_DELAY_AT_FRONT_MS, SHARE_OF_WAIT * (performance.now() - start));
   const ahead = Math.max(0, pending().dataset.place - 1);
-  await sleep(Math.min(MAX_DELAY_MS, Math.max(delay, ahead * DELAY_PER_PLACE_MS)));
+  await sleep(Math.min(MAX_DELAY_MS, Math.max(FIRST_DELAY_MS, delay, ahead * DELAY_PER_PLACE_MS)));
   let html;
   try {
     const response = await fetch(state.dataset.url, { redirect: "manual" });
