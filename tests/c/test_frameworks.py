@@ -1,6 +1,7 @@
 """Tests are found and run however they bring their framework."""
 
 import pytest
+from gradeline_plugins.c.kits import Kit
 
 from tests.c.support import GTEST
 
@@ -86,3 +87,26 @@ int untested() {{ return 0; }}
     assert graded.tests("student-tests")["Size"].trace[0].line == 9
     assert graded.verdicts("reference-tests") == {"Size": "passed"}
     assert graded.lines("box.cpp") == {8: "covered", 10: "uncovered"}
+
+
+@pytest.mark.parametrize(
+    ("text", "header"),
+    [
+        (
+            "// testing it\nstruct A : ::testing::Test {};\nTEST_F(A, B) { GTEST_SKIP(); }",
+            "gtest-core",
+        ),
+        ("testing::InitGoogleTest(&n, v); testing::internal::GetCapturedStdout();", "gtest-core"),
+        ("TEST_P(A, B) {}", "gtest"),
+        ("struct A : testing::TestWithParam<int> {};", "gtest"),
+        ('ASSERT_DEATH(f(), "");', "gtest"),
+        ('EXPECT_EXIT(f(), is_odd, "");', "gtest"),
+        ("using namespace ::testing;", "gtest"),
+        ("namespace t = testing;", "gtest"),
+        ("auto one = testing :: Eq(1);", "gtest"),
+        ("#define MUST(kind) EXPECT_##kind", "gtest"),
+    ],
+)
+def test_whatever_may_need_all_of_googletest_gets_it(text, header):
+    assert Kit(None, "gtest").enough_for(["int other;", text]).name == header
+    assert Kit(None, "gmock").enough_for([text]).name == "gmock"

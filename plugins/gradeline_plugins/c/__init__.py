@@ -92,7 +92,8 @@ def _kits(context: Context) -> list[Kit]:
     """The frameworks that the assignment's own files use. Any other is built when it is met."""
     tree = Tree(sources_of(context.assignment_files()))
     used = {name for path in tree.texts if (name := tree.framework(path))}
-    return [Kit(context, name) for name in sorted(used)]
+    texts = [text.written for text in tree.texts.values()]
+    return [Kit(context, name).enough_for(texts) for name in sorted(used)]
 
 
 def _install(context: Context, toolchain: Toolchain) -> None:

@@ -80,6 +80,7 @@ class Compiler:
         if kit.name.startswith("catch") and _NEEDS_ALL_OF_CHRONO.search(text):
             argv += ("-include", "chrono")
         argv += ("-w", "-x", "c++", "-")
+        kit = kit.enough_for([text, *(it.decode() for it in files.values())])
         return self._run(path, GXX, argv, files, kit.header(self._settings), text)
 
     def _run(

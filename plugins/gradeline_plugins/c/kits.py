@@ -1,7 +1,8 @@
 """The test frameworks, which are built once."""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 
 from gradeline_sdk import Command, Context, Folder, Limits, Toolchain
 
@@ -9,12 +10,19 @@ from .tools import GXX, Settings, harness_file, shell
 
 PACKAGES = {
     "gtest": "gtest=1.17.0",
+    "gtest-core": "gtest=1.17.0",
     "gmock": "gtest=1.17.0",
     "catch2": "catch2=2.13.9",
     "catch3": "catch2=3.12.0",
     "catch3-core": "catch2=3.12.0",
 }
 BUILD_LIMITS = Limits(memory_mb=3072, disk_mb=1024)
+_BEYOND_THE_CORE = re.compile(
+    r"_P\b|DEATH|death_test|_EXIT\b|INSTANTIATE|GTEST_(?!SKIP)|##"
+    r"|namespace[\s\w=:]{0,200}\btesting\b"
+    r"|\btesting\s*::(?!(?:Test|InitGoogleTest|Assertion\w+|internal::(?:Get)?Capture\w+)\b)"
+)
+"""Whatever might lead to a part of GoogleTest that gtest-core.hpp leaves out."""
 
 
 @dataclass(frozen=True)
@@ -23,6 +31,12 @@ class Kit:
 
     context: Context
     name: str
+
+    def enough_for(self, texts: Iterable[str]) -> "Kit":
+        """The kit whose header compiles these fastest. Its object files link with this one's."""
+        if self.name == "gtest" and not any(map(_BEYOND_THE_CORE.search, texts)):
+            return replace(self, name="gtest-core")
+        return self
 
     def package(self) -> Folder:
         script = """cd /toolchain; cp -rL include /work/out/; mkdir /work/out/lib; shopt -s nullglob

@@ -88,7 +88,8 @@ class _Compiling:
 
     def _compile_afresh(self, kit: Kit, file: TestFile) -> Repaired:
         headers = [self._layout.code.texts[path] for path in file.code_needed]
-        pristine = kit.macros(self._settings) if macros.changes(headers) else {}
+        used = kit.enough_for(it.written for it in (*headers, *file.parts.values()))
+        pristine = used.macros(self._settings) if macros.changes(headers) else {}
         after_code = macros.restoring(
             headers,
             list(file.parts.values()),
