@@ -58,6 +58,34 @@ def test_the_reference_tests_find_no_trace_of_the_students(grader, runners, stat
     assert len(runners) == jvms
 
 
+def test_only_sets_and_maps_whose_order_could_change_forgo_a_shared_jvm(grader, runners):
+    checks = suite("LiftChecks", '@Test void a() { fail("" + Lift.all()); }')
+    own = {"LiftTest.java": suite("LiftTest", "@Test void t() { Lift.all(); }")}
+
+    def graded(statements, tests):
+        code = f"""import java.util.*; import java.util.stream.*;
+            class Lift {{ enum Stop {{ A, B, C, D, E, F, G }}
+                static Object all() {{ Map<String, Stop> named = new HashMap<>();
+                    {statements} }} }}"""
+        model = {"solution/Lift.java": "class Lift { static Object all() { return 0; } }"}
+        assignment = model | {"reference/LiftChecks.java": checks}
+        runners.clear()
+        result = grade(grader, {"Lift.java": code} | tests, STEPS, assignment)
+        return step(result, "reference-tests").tests[0].message
+
+    declared = (
+        "Set<Stop> all = new HashSet<>(); Collections.addAll(all, Stop.values()); return all;"
+    )
+    assert graded(declared, own) == graded(declared, {})
+    for statements, jvms in {
+        "return named;": 1,
+        "return new HashSet<>(List.of(Stop.values()));": 2,
+        "return Stream.of(Stop.values()).collect(Collectors.toSet());": 2,
+    }.items():
+        graded(statements, own)
+        assert len(runners) == jvms, statements
+
+
 def test_a_reference_test_that_loops_in_a_shared_jvm_fails_alone(grader):
     checks = suite("LiftChecks", "@Test void a() { new Lift().up(1); } @Test void b() { }")
     looping = edited(LIFT, "floor = Math", "while (floors == 1) { } floor = Math")

@@ -22,7 +22,7 @@ from .junit import Fresh, run_classes, unbuilt_tests, units, working_files
 from .missing import missing
 from .relocate import DECLARATION, Relocation
 from .repair import Cut, Repair
-from .sharing import leaves_no_trace
+from .sharing import leaves_no_trace, may_order_by_identity
 from .text import NAME, line_at, masked, package_of, qualified, sources_of, stem, top_level
 from .web_cat.scoring import as_in_web_cat
 from .web_cat.support import assignment_uses_library
@@ -58,6 +58,9 @@ def reference_tests(
         lambda: _compile(context, project, build, visible, tests),
     )
     classes = {n: c for n, c in visible.items() if n not in reference.impostors} | reference.classes
+    shares = leaves_no_trace(context, build) and not any(
+        map(may_order_by_identity, classes.values())
+    )
     run = run_classes(
         context,
         build.model_copy(update={"classes": visible}),
@@ -68,7 +71,7 @@ def reference_tests(
         cuts=reference.cuts,
         fresh=_freshness(classes.values()),
         # What is learnt from the model is kept for everyone, so it gets a JVM of its own.
-        take_over=project is context.project and leaves_no_trace(context, build),
+        take_over=project is context.project and shares,
     )
     found = run.tests | unbuilt_tests(reference.tests_cut)
     if assignment_uses_library(context):
