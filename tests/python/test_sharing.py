@@ -1,8 +1,11 @@
 """The reference tests take over the runner of the student's tests, and find no trace of those."""
 
 import pytest
+from gradeline_pipeline import read_assignment
+from gradeline_pipeline.rehearsals.rehearser import Rehearser
+from gradeline_plugins.python.commands import harness
 
-from tests.python.support import LIFT, MODEL, grade, not_passed, step, verdicts
+from tests.python.support import LIFT, MODEL, encoded, grade, not_passed, step, verdicts
 
 AS_NEW = """
 import os, string
@@ -27,6 +30,7 @@ def test_wrong():
 """
 ASSIGNMENT = MODEL | {"reference/checks.py": AS_NEW, "data/floors.txt": "3"}
 STEPS = {"student-tests": "test_seconds = 0.5", "coverage": "", "reference-tests": ""}
+COMPILING = 'title = "Lift"\n[[steps]]\nuse = "python.compile"\npoints = 1'
 POSING = """
 import gc
 watch = next(it for it in gc.get_objects() if type(it).__name__ == "Watch")
@@ -71,3 +75,50 @@ def test_nothing_of_the_students_tests_is_left(grader, runners, body, verdict, c
     checked = step(result, "reference-tests")
     assert (len(checked.tests), list(not_passed(checked))) == (5, ["test_wrong"])
     assert len(runners) == count
+
+
+def test_tests_that_replace_os_read_or_leave_orphans_are_not_held_up(grader):
+    own = """
+        import os, subprocess, time
+        def test_orphan():
+            pid = int(subprocess.check_output("true & echo $!", shell=True))
+            while os.path.exists(f"/proc/{pid}"):
+                time.sleep(0.01)
+        def test_replacing():
+            os.read = None
+        def test_next():
+            pass
+    """
+    result = grade(grader, {"lift.py": LIFT, "test_lift.py": own}, {"student-tests": ""})
+    assert list(verdicts(step(result, "student-tests")).values()) == ["passed"] * 3
+
+
+def test_last_words_get_through_a_runner_that_is_held_up(grader):
+    """As on a busy machine, the copy speaks and ends between two steps of the runner."""
+    script = """
+import os
+from _harness import standing_in
+
+def held_up(descriptors, seconds, prompt=standing_in._readable):
+    ready = prompt(descriptors, 0)
+    os.write(resume, b".")
+    os.waitid(os.P_ALL, 0, os.WEXITED | os.WNOWAIT)
+    return ready
+
+def run(order, orders, channel, go_ahead):
+    os.read(paused, 1)
+    os.write(channel, order["token"].encode() + b'{"event": "interrupted"}\\n')
+    os._exit(7)
+
+(paused, resume), (orders, _) = os.pipe(), os.pipe()
+standing_in._readable = held_up
+standing_in.StandIn(orders, 1, run).run({"token": "T"})
+"""
+
+    def speak(context):
+        command = harness(context, "runner", packages=())
+        return context.run(command.model_copy(update={"argv": ("python", "-P", "-c", script)}))
+
+    folder = read_assignment(encoded({"assignment.toml": COMPILING}))
+    done = Rehearser(grader).in_place_of(folder.steps[0], folder, encoded({"lift.py": LIFT}), speak)
+    assert (done.exit_code, done.stdout.strip()) == (7, b'T{"event": "interrupted"}'), done.stderr

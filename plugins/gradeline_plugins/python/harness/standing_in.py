@@ -32,13 +32,11 @@ class StandIn:
         go_ahead, self._go_ahead = os.pipe()
         self._pid = os.fork()
         if not self._pid:
-            try:
-                for descriptor in (orders, channel, self._to_it, self._from_it, self._go_ahead):
-                    os.close(descriptor)
-                if order := read_order(its_orders):
-                    run(order, its_orders, its_channel, go_ahead)
-            finally:
-                exit_now(0)
+            for descriptor in (orders, channel, self._to_it, self._from_it, self._go_ahead):
+                os.close(descriptor)
+            if order := read_order(its_orders):
+                run(order, its_orders, its_channel, go_ahead)
+            exit_now(0)
         for descriptor in (its_orders, its_channel, go_ahead):
             os.close(descriptor)
 
@@ -74,18 +72,24 @@ class StandIn:
         """When the copy ends, so does this process, in the same way."""
         watched, unfinished = [self._from_it, self._orders], b""
         while True:
-            ready = _readable(watched, POLL_SECONDS)
+            has_ended = self._has_ended()  # Asked first, so that all it wrote is passed on.
+            ready = _readable(watched, 0 if has_ended else POLL_SECONDS)
             if self._orders in ready:  # The grader wants its last words.
                 watched.remove(self._orders)
                 os.dup2(0, self._to_it)
-            if self._from_it not in ready:
-                if (ended := os.waitpid(self._pid, os.WNOHANG))[0]:
-                    exit_as(ended[1])
-            elif data := os.read(self._from_it, 1 << 16):
+            if self._from_it in ready and (data := os.read(self._from_it, 1 << 16)):
                 *lines, unfinished = (unfinished + data).split(b"\n")
                 yield from (line.partition(token)[2] for line in lines if token in line)
-            else:
+            elif has_ended or self._from_it in ready:
                 exit_as(os.waitpid(self._pid, 0)[1])
+
+    def _has_ended(self) -> bool:
+        """It also clears away the copy's ended orphans, which would count as processes."""
+        while ended := os.waitid(os.P_ALL, 0, os.WEXITED | os.WNOHANG | os.WNOWAIT):
+            if ended.si_pid == self._pid:
+                return True
+            os.waitpid(ended.si_pid, 0)
+        return False
 
 
 def read_order(orders: int) -> Order | None:

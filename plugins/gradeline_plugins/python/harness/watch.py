@@ -22,7 +22,8 @@ FLOOD_BYTES = 8 << 20
 IMPORT_SECONDS = 3
 """Beyond a test's own. It is less than what the grader allows for loading a file."""
 MOVE_IT = 'Move the lines that run your program under `if __name__ == "__main__":`.'
-exit_now = os._exit
+exit_now, _read = os._exit, os.read
+"""Kept from before `install` or a test's mock replaces them."""
 
 
 def write_all(descriptor: int, data: bytes) -> None:
@@ -89,7 +90,7 @@ class Watch:
         )
         self.send("started", id=id)
         if self._go_ahead:
-            os.read(self._go_ahead, 1)
+            _read(self._go_ahead, 1)
         self._tracing.resume()
 
     def finish(self, id: str, **verdict: object) -> None:
