@@ -6,6 +6,7 @@ the very stamp that was read before they were loaded. A result never changes.
 
 from collections.abc import Iterator, Mapping
 from itertools import groupby, islice
+from math import ceil
 from operator import itemgetter
 from threading import Lock
 from typing import Any
@@ -21,7 +22,9 @@ from .choosing import Attempt
 from .reckoning import Attempts
 
 MAX_KEPT = 250_000
-"""Attempts, in each process. They take about 350 bytes each."""
+"""Attempts, in each process. They take about 500 bytes each."""
+MIN_TEAMS_PER_QUERY, MAX_QUERIES = 250, 8
+"""A class is loaded in parts: rows take more memory than attempts, and writers wait for a read."""
 NOTHING = None, Attempts()
 
 _ATTEMPTS = (
@@ -87,7 +90,8 @@ def attempts_of(session: Session, stamps: Mapping[int, int | None]) -> dict[int,
 def _load(session: Session, team_ids: list[int]) -> Iterator[tuple[int, Attempts]]:
     outcomes: dict[tuple[Any, ...], tuple[Any, ...]] = {}
     shared = outcomes.setdefault  # Most attempts can share their status and score with others.
-    for team_id, rows in groupby(
-        fetch(session, _ATTEMPTS, team_ids=listed(team_ids)), itemgetter(0)
-    ):
-        yield team_id, Attempts([Attempt(*row[1:4], *shared(it := row[4:], it)) for row in rows])
+    step = max(MIN_TEAMS_PER_QUERY, ceil(len(team_ids) / MAX_QUERIES))
+    for at in range(0, len(team_ids) or 1, step):
+        found = fetch(session, _ATTEMPTS, team_ids=listed(team_ids[at : at + step]))
+        for id, rows in groupby(found, itemgetter(0)):
+            yield id, Attempts([Attempt(*row[1:4], *shared(it := row[4:], it)) for row in rows])

@@ -13,6 +13,7 @@ from werkzeug.local import LocalProxy
 from ..times import format_time
 from .access import visit
 from .assets import asset_url
+from .compiled import CompiledTemplates
 from .features import Features
 
 
@@ -39,6 +40,7 @@ def set_up_templates(app: Flask, features: Features) -> None:
 
     environment = app.jinja_env
     environment.loader = PrefixLoader({name: FileSystemLoader(at) for name, at in folders.items()})
+    environment.bytecode_cache = CompiledTemplates()
     environment.undefined = StrictUndefined
     environment.trim_blocks = environment.lstrip_blocks = True
     environment.globals.update(asset=asset_url, slot=slot, visit=LocalProxy(visit))
