@@ -102,7 +102,6 @@ class Database:
         self.vault = Vault(settings)
         self._reader = self.engine.execution_options(isolation_level="AUTOCOMMIT")
         self._turn = threading.Lock()
-        self._process_turn = turn_among_processes(self.engine.url)
         migrate(self.engine)
 
     def connect_to_read(self) -> Connection:
@@ -129,7 +128,7 @@ class Database:
         try:
             with (
                 storage_errors(),
-                self._process_turn,
+                turn_among_processes(self.engine.url),
                 _Session(self.engine, expire_on_commit=False) as session,
             ):
                 begin_write(session.connection())
