@@ -122,3 +122,11 @@ standing_in.StandIn(orders, 1, run).run({"token": "T"})
     folder = read_assignment(encoded({"assignment.toml": COMPILING}))
     done = Rehearser(grader).in_place_of(folder.steps[0], folder, encoded({"lift.py": LIFT}), speak)
     assert (done.exit_code, done.stdout.strip()) == (7, b'T{"event": "interrupted"}'), done.stderr
+
+
+def test_a_folder_that_a_students_test_locks_is_open_to_the_reference_tests(grader):
+    """Tests own /tmp, and so can lock it, where the grader is an ordinary user."""
+    own = "import os\ndef test_own():\n    os.chmod('/tmp', 0o555)\n"
+    assignment = MODEL | {"reference/checks.py": "def test_write():\n    open('/tmp/a', 'w')\n"}
+    result = grade(grader, {"lift.py": LIFT, "test_lift.py": own}, STEPS, assignment)
+    assert verdicts(step(result, "reference-tests")) == {"test_write": "passed"}

@@ -32,7 +32,7 @@ class Disk:
                 self._rewrite()
         except OSError:
             return False
-        return True
+        return all(os.access(root, os.R_OK | os.W_OK | os.X_OK) for root in ROOTS)
 
     def _rewrite(self) -> None:
         for path in (path for root in ROOTS for path in root.iterdir()):

@@ -32,7 +32,7 @@ final class Disk {
                 || !ROOTS.stream().allMatch(it -> kept.keySet().containsAll(Arrays.asList(inside(it))))) {
                 rewrite();
             }
-            return true;
+            return ROOTS.stream().allMatch(it -> it.canRead() && it.canWrite() && it.canExecute());
         } catch (IOException locked) {
             return false;
         }
