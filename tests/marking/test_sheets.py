@@ -109,7 +109,7 @@ def test_comments_follow_their_code_and_no_point_moves_unseen(world):
     second = hand_in(world, files=mended, findings=(finding(10),))
     total = total_of(world, second)
     assert (total.points, total.complete, total.shown(staff=False).complete) == (0, False, False)
-    assert "Zoë Quill Needs another look" in instructor.read(marking)
+    assert "Zoë Quill student Needs another look" in instructor.read(marking)
     ta = Marker(world, second)
     ta.open()
     aside, carried = ta.marks(aside=True), ta.marks()

@@ -98,9 +98,9 @@ def settled(
         label = f"Adjusted for this student: {adjustment.reason}"
         lines.append(Line(label, adjustment.points, adjustment.is_bonus))
     excess = fsum([line.points for line in lines if not line.is_bonus]) - max_score
-    if rounded(excess) > 0:
+    if excess > 0 and rounded(excess) > 0:
         lines.append(Line("Only bonuses pass the maximum", -excess))
-    if rounded(total := total_of(lines)) < 0:
+    if (total := total_of(lines)) < 0 and rounded(total) < 0:
         lines.append(Line("A score is never below 0", -total))
     if override := rulings.get(RulingKind.OVERRIDE):
         # The maximum may have been lowered since.

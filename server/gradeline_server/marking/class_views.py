@@ -25,6 +25,7 @@ from .piles import Paper, State
 from .rubric_files import settings_for
 from .rubrics import rubric_of
 from .selection import id_in, kept_arguments, opened, selection_of
+from .totals import totals_of
 
 routes = Routes()
 
@@ -55,7 +56,12 @@ def queue(assignment: Assignment) -> ResponseReturnValue:
             assignment=assignment,
             blind=blind,
             alias=alias,
-            selection=selection,
+            # Not the whole pile, which would linger as long as the template's own cycles.
+            whose=selection.whose,
+            order=selection.order,
+            paper_count=len(selection.pile.papers),
+            student_count=len(everyone),
+            totals=totals_of(session, [paper.submission_id for paper in shown]),
             page=Page(shown, number, len(papers) > number * PAGE_SIZE),
             states=list(State),
             counts=Counter(paper.state for paper in selection.pile.papers),

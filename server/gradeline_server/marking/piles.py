@@ -18,7 +18,8 @@ from ..deadlines.counting import counted
 from ..id_sets import among
 from ..submissions.models import Submission
 from .models import Allotment, Mark
-from .totals import ManualTotal, totals_of
+from .progress import Progress, progress_of
+from .totals import ManualTotal
 
 
 class State(StrEnum):
@@ -58,7 +59,6 @@ class Paper(NamedTuple):
     students: list[Student]
     score: float | None
     """The automatic one."""
-    total: ManualTotal
     state: State
 
     @property
@@ -81,7 +81,7 @@ class Pile:
         return {student.id: own.get(student.id) for student in self.students}
 
 
-def state_of(total: ManualTotal, *, has_result: bool = True) -> State:
+def state_of(total: ManualTotal | Progress, *, has_result: bool = True) -> State:
     if not has_result:
         return State.WAITING
     if total.stale:
@@ -104,17 +104,14 @@ def pile_of(
     )
     students = list(map(Student._make, session.connection().execute(query.order_by(User.id)).all()))
     standings = counted(session, [assignment], [each.id for each in students], now, staff=True)
-    totals = totals_of(session, {it.attempt.id for it in standings.values() if it.attempt})
+    progress = progress_of(session, {it.attempt.id for it in standings.values() if it.attempt})
     papers: dict[int, Paper] = {}
     for student in students:
         standing = standings[assignment.id, student.id]
         if (attempt := standing.attempt) and standing.team_id:
             if attempt.id not in papers:
-                total = totals[attempt.id]
-                state = state_of(total, has_result=attempt.status is not None)
-                papers[attempt.id] = Paper(
-                    attempt.id, standing.team_id, [], attempt.score, total, state
-                )
+                state = state_of(progress[attempt.id], has_result=attempt.status is not None)
+                papers[attempt.id] = Paper(attempt.id, standing.team_id, [], attempt.score, state)
             papers[attempt.id].students.append(student)
     return Pile(students, list(papers.values()))
 

@@ -8,8 +8,8 @@ from typing import Any
 
 from cachetools import LRUCache
 from gradeline_sdk import Result
-from sqlalchemy import Select, bindparam, case, func, or_, select
-from sqlalchemy.orm import Session, aliased
+from sqlalchemy import Select, bindparam, case, func, select
+from sqlalchemy.orm import Session
 
 from .. import blobs
 from ..assignments.models import Assignment, AssignmentVersion
@@ -19,6 +19,7 @@ from ..mends.effects import Effect, effects_of
 from ..submissions.models import StoredResult, Submission
 from .arithmetic import Line, ManualTotal, Subtotal, lines_for, lines_of, sum_of
 from .models import Category, Item, Kind, Mark, Sheet
+from .progress import FLAGS, FOLLOWS_RELEASE
 from .versions import manual_grading
 from .waivers import points_back, points_back_beside
 
@@ -26,7 +27,6 @@ __all__ = ["Line", "ManualTotal", "subtotals_of", "totals_of", "unseen_sheets", 
 
 _waived: LRUCache[tuple[object, ...], float] = LRUCache(50_000)
 _waived_lock = Lock()
-_Other = aliased(Sheet)
 _POINTS = func.coalesce(Item.points, Mark.points)
 _SUBTOTALS = (
     select(
@@ -122,11 +122,6 @@ def _facts(has_substitutes: bool) -> Select[*tuple[Any, ...]]:
         result_id = func.coalesce(StoredResult.id, result_id)
         version_id = func.coalesce(StoredResult.version_id, version_id)
     version_id = func.coalesce(version_id, Assignment.current_version_id)
-    others = select(_Other.submission_id).correlate(Submission, Sheet)
-    others = others.where(
-        _Other.team_id == Submission.team_id, _Other.submission_id != Submission.id
-    )
-    is_unseen = or_(Sheet.caught_up_to.is_(None), _Other.changed_at > Sheet.caught_up_to)
     return (
         query.join(Assignment, Assignment.id == Submission.assignment_id)
         .join(AssignmentVersion, AssignmentVersion.id == version_id)
@@ -139,11 +134,8 @@ def _facts(has_substitutes: bool) -> Select[*tuple[Any, ...]]:
             Sheet.waived_result_id,
             Sheet.waived_points,
             Sheet.mend_id,
-            Sheet.finished_at.is_not(None),
-            others.where(_Other.changed_at.is_not(None), is_unseen).exists(),
-            or_(Sheet.changed_at.is_not(None), Sheet.caught_up_to.is_not(None)),
-            Sheet.released_at.is_not(None),
-            others.where(_Other.released_at.is_not(None)).exists(),
+            *FLAGS,
+            FOLLOWS_RELEASE,
         )
     )
 

@@ -13,6 +13,7 @@ from ..courses.models import Member, Role
 from ..dashboard.facts import labels_of
 from ..dashboard.latest import tally
 from ..dashboard.models import ResultFacts
+from ..database import fetch
 from ..deadlines.counting import counted
 from ..grades.grades import Status, grades_from
 from ..id_sets import among
@@ -23,7 +24,8 @@ TESTS_LISTED = 5
 
 def summary_of(session: Session, assignment: Assignment, now: datetime) -> str:
     enrolled = select(Member.user_id).filter_by(course_id=assignment.course_id, role=Role.STUDENT)
-    standings = counted(session, [assignment], session.scalars(enrolled).all(), now, staff=True)
+    user_ids = [id for (id,) in fetch(session, enrolled)]
+    standings = counted(session, [assignment], user_ids, now, staff=True)
     grades = grades_from(session, [assignment], standings, staff=True)
     expected = {key: it for key, it in standings.items() if not grades[key].excused}
     sent = [key for key, it in expected.items() if it.submissions]
@@ -59,7 +61,9 @@ def _hardest_tests(session: Session, submission_ids: set[int]) -> list[str]:
     failed = select(ResultFacts.failed).join(
         Submission, Submission.current_result_id == ResultFacts.result_id
     )
-    commonest = tally(session.scalars(failed.where(among(Submission.id, submission_ids))))
+    commonest = tally(
+        each for (each,) in fetch(session, failed.where(among(Submission.id, submission_ids)))
+    )
     top = commonest.most_common(TESTS_LISTED)
     labels = labels_of(session, [id for id, _ in top])
     listed = [f"  {number} of {len(submission_ids)}: {labels[id]}" for id, number in top]
