@@ -17,6 +17,10 @@ int main(void) {
 WIDE = """#include <stdio.h>
 int main(int count, char **words) { printf("%d", (int)((__int128)7 * count / count)); }
 """
+NESTED = """#include <stdio.h>
+static int call(int (*function)(void)) { return function(); }
+int main(void) { int value = 7; int get(void) { return value; } printf("%d", call(get)); }
+"""
 CALLER = """#include <stdio.h>
 int getrandom(int low, int high);
 int main(void) { printf("%d", getrandom(4, 10)); }
@@ -29,6 +33,7 @@ CALLED = "int getrandom(int low, int high) { return (low + high) / 2; }\n"
     [
         {"threads.c": THREADS},
         {"wide.c": WIDE},
+        {"nested.c": NESTED},
         {"one.c": CALLER + CALLED},
         {"caller.c": CALLER, "called.c": CALLED},
     ],

@@ -17,8 +17,10 @@ ABSENT_BYTES = 65536
 """The room for each undefined symbol, as in worker.cpp. It is a whole page on every machine."""
 _REPORTED = "{} -o out/linked.out -Wl,--no-demangle 2>log; ended=$?; cat log; c++filt -i <log >&2"
 _REPORTED += "; exit $ended"
-_BY_MOLD = "{} -o out/linked.out -fuse-ld=mold -Wl,--no-fork,--threads=1 2>/dev/null && exit"
-"""It is the faster linker. Whatever it refuses goes to GNU's, whose complaints are read here."""
+_BY_MOLD = "{} -o out/linked.out -fuse-ld=mold -Wl,--no-fork,--threads=1,--fatal-warnings"
+_BY_MOLD += " 2>/dev/null && exit"
+"""It is the faster linker. Whatever it refuses or warns of, such as the executable stack that a
+nested function needs, goes to GNU's, whose complaints are read here."""
 _COMPLAINT = re.compile(r"(undefined reference to|multiple definition of) `(.+?)'(?:;|$| follow)")
 _KEPT_TO_THE_CODE = ("main", "_ZN7testing*", "_ZNK7testing*", "_ZN5Catch*", "_ZNK5Catch*")
 
