@@ -5,12 +5,15 @@ import select
 import signal
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Protocol
 
 from .cgroups import Cgroup
 from .layout import Channels, Plan
 
 SETUP_SECONDS = 120
+NICENESS = 5
+"""Three sandboxes then weigh as one web process. Far more could let other work starve a test."""
 
 
 @dataclass
@@ -28,6 +31,16 @@ class Cell:
     def __post_init__(self) -> None:
         self._proc = closing(self.cleanup, os.open(f"/proc/{self.pid}", os.O_PATH))
         self.cleanup.callback(self.kill)
+        self._give_way()
+
+    def _give_way(self) -> None:
+        """So that a full queue doesn't slow the pages. The command inherits it."""
+        with suppress(OSError):  # The worker may be nicer already.
+            os.setpriority(os.PRIO_PROCESS, self.pid, NICENESS)
+        # Where Linux shares the cores among sessions, only this counts. Users other than root
+        # may write it ten times a second.
+        with suppress(OSError):
+            Path(f"/proc/{self.pid}/autogroup").write_text(str(NICENESS))
 
     def open(self, folder: str) -> int:
         """A folder of the sandbox. The descriptor keeps its files after the sandbox has ended."""

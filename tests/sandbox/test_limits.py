@@ -126,3 +126,7 @@ def test_memory_is_limited_while_nobody_reads(sandbox):
     wait_for(lambda: process.used(Limit.MEMORY))
     assert process.read_line().limit is Limit.MEMORY
     process.close()
+
+
+def test_a_program_gives_way_to_the_server_and_cannot_take_that_back(sandbox):
+    assert int(run(sandbox, shell("nice -n -10 nice")).stdout) >= 5
