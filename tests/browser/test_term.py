@@ -96,7 +96,7 @@ class Term:
         follow(page, "Add an assignment")
         settings = SETTINGS.format(title=title, manual_points=manual_points)
         folder = {"assignment.toml": settings.encode(), "statement.md": b"Print $2n$."}
-        choose_file(page.get_by_label("Zip of"), "folder.zip", zipped(folder))
+        choose_file(page.get_by_label("zip, or its files"), "folder.zip", zipped(folder))
         fill(page, times)
         page.get_by_role("button", name="Publish", exact=True).press("Enter")
         says(page, "The assignment is published")
