@@ -19,7 +19,7 @@ def with_numbers(content: bytes, table: Table, column: int, by_row: Mapping[int,
     text = content.decode(encoding, "surrogateescape")
     starts = [0, *(end.end() for end in re.finditer(r"\r\n?|\n", text))]
     separator, mark = table.separator, _decimal_mark(table)
-    cell = re.compile(rf'(?: *"(?:[^"]|"")*+")?[^{re.escape(separator)}\r\n]*')
+    cell = re.compile(rf'(?: *"(?>(?:[^"]|"")*)")?[^{re.escape(separator)}\r\n]*')
     pieces, done = [], 0
     for row, number in sorted(by_row.items()):
         start, end, missing = _span(text, starts[row - 1], cell, separator, column)

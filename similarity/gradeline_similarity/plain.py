@@ -50,7 +50,7 @@ def _syntax_of(lexer: Lexer) -> Syntax:
     lines = [start for start in LINE_COMMENTS if reads(f"x\n{start} inside\n", "i", Comment)]
     quotes = [quote for quote in QUOTES if reads(f"{quote}a inside b{quote}", "i", String)]
     comments = [rf"{re.escape(start)}(?s:.*?)(?:{re.escape(end)}|\Z)" for start, end in blocks]
-    strings = [rf"{quote}(?:\\.|[^{quote}\\\n])*+{quote}?" for quote in quotes]
+    strings = [rf"{quote}(?>(?:\\.|[^{quote}\\\n])*){quote}?" for quote in quotes]
 
     @lru_cache(maxsize=100_000)
     def is_keyword(word: str) -> bool:

@@ -27,7 +27,9 @@ class Examiner:
         """Without comments, blank lines or spaces at the ends of lines, other than in literals."""
         inert = self.syntax.dialect.inert
         text = inert.sub(lambda it: " " if self.is_comment(it) else it[0], text)
-        spaces = re.compile(rf"(?:{inert.pattern})|(?P<gap>(?:[ \t]*+\n)++|[ \t]++)", inert.flags)
+        spaces = re.compile(
+            rf"(?:{inert.pattern})|(?P<gap>(?>(?:[ \t]*+\n)+)|[ \t]++)", inert.flags
+        )
         return spaces.sub(lambda it: "\n" if "\n" in (it["gap"] or "") else it[0], text).lstrip(
             "\n"
         )

@@ -94,7 +94,7 @@ def handed_in(own: Files, name: str) -> bytes | None:
 def read_scores(line: str, problems: dict[str, float]) -> dict[str, float]:
     """Raises ValueError. Keys may lack their quotes, as Autolab allows."""
     quoted = re.sub(
-        r'("(?:[^"\\]|\\.)*+")|\b(\w++):', lambda it: it[1] or f'"{it[2]}":', line[:20_000]
+        r'("(?>(?:[^"\\]|\\.)*)")|\b(\w++):', lambda it: it[1] or f'"{it[2]}":', line[:20_000]
     )
     try:
         scores = _Autoresult.model_validate(json.loads(quoted)).scores

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from .text import WORD, Text
 
-_GAP = r"(?:[^\S\n]|\0|/\*(?:[^*]|\*(?!/))*+\*/)"
-_CHANGE = re.compile(rf"(?:#|%:)(?={_GAP}*+(?:define|undef){_GAP}++([\w$]+)(.*))")
+_GAP = r"(?:[^\S\n]|\0|/\*(?>(?:[^*]|\*(?!/))*)\*/)"
+_CHANGE = re.compile(rf"(?:#|%:)(?=(?>{_GAP}*)(?:define|undef)(?>{_GAP}+)([\w$]+)(.*))")
 _CONSTANT = re.compile(
-    r"""(?:\s|\d[\w.]*+|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|[-+*%<>|&~()]|/(?![/*]))*+"""
+    r"""(?>(?:\s|\d[\w.]*+|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|[-+*%<>|&~()]|/(?![/*]))*)"""
 )
 _PASTED = re.compile(r"_Test\b|^gtest_|^gmock_|C_A_T_C_H|^CATCH|^autoRegistrar|^GRADELINE_")
 

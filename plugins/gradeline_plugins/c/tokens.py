@@ -21,11 +21,11 @@ LIBRARY = """
     EXPECT_FALSE ASSERT_EQ REQUIRE CHECK
 """
 SYNTAX = Syntax(
-    skipped=r"//(?:\\\n|.)*+|/\*(?s:.*?)(?:\*/|\Z)|\\\n"
-    r"|#[ \t]*(?:include|pragma|if|ifdef|ifndef|elif|else|endif)\b(?:(?!/\*).)*+"
+    skipped=r"//(?>(?:\\\n|.)*)|/\*(?s:.*?)(?:\*/|\Z)|\\\n"
+    r"|#[ \t]*(?:include|pragma|if|ifdef|ifndef|elif|else|endif)\b(?>(?:(?!/\*).)*)"
     r"|using\s+namespace\s+\w+\s*;|(?:public|protected|private)\s*:|std\s*::|this\s*->"
     r"|(?:const|constexpr|static|inline|extern|register|volatile|override)\b",
-    strings=r'R"\((?s:.*?)(?:\)"|\Z)|"(?s:\\.|[^"\\\n])*+"?' r"|'(?:\\.|[^'\\\n]){1,6}'",
+    strings=r'R"\((?s:.*?)(?:\)"|\Z)|"(?>(?s:\\.|[^"\\\n])*)"?' r"|'(?:\\.|[^'\\\n]){1,6}'",
     is_keyword=frozenset(KEYWORDS.split()).__contains__,
     library=frozenset(LIBRARY.split()),
     synonyms={"for": "while", "nullptr": "NULL"},

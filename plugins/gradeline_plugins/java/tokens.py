@@ -22,7 +22,8 @@ LIBRARY = """
 SYNTAX = Syntax(
     skipped=r"//.*|/\*(?s:.*?)(?:\*/|\Z)|(?:import|package)\s[\w\s.*]{1,200};"
     r"|(?:public|protected|private|static|final|abstract)\b|this\s*\.",
-    strings=r'"""(?s:\\.|[^\\])*?(?:"""|\\?\Z)|"(?:\\.|[^"\\\n])*+"?' r"|'(?:\\.|[^'\\\n]){1,6}'",
+    strings=r'"""(?s:\\.|[^\\])*?(?:"""|\\?\Z)|"(?>(?:\\.|[^"\\\n])*)"?'
+    r"|'(?:\\.|[^'\\\n]){1,6}'",
     is_keyword=frozenset(KEYWORDS.split()).__contains__,
     library=frozenset(LIBRARY.split()),
     synonyms={"for": "while"},

@@ -20,7 +20,8 @@ SYNTAX = Syntax(
     strings="(?i:[rbuft]{0,2})(?:{})".replace(
         "{}",
         "|".join(
-            rf"{q * 3}(?s:\\.|[^\\])*?(?:{q * 3}|\\?\Z)|{q}(?s:\\.|[^{q}\\\n])*+{q}?" for q in "'\""
+            rf"{q * 3}(?s:\\.|[^\\])*?(?:{q * 3}|\\?\Z)|{q}(?>(?s:\\.|[^{q}\\\n])*){q}?"
+            for q in "'\""
         ),
     ),
     is_keyword=keyword.iskeyword,
