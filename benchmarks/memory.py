@@ -34,7 +34,9 @@ def main(workload: str, warm_ups: int, count: int, at_once: int) -> None:
             student.watch(id := student.upload(entry.archive))
             shutil.rmtree(entry.folder)
             if number % every == 0:
-                samples_mb[number * PARTS // count].append(campus.processes.pss_bytes() / 2**20)
+                used_mb = campus.processes.pss_bytes() / 2**20
+                samples_mb[number * PARTS // count].append(used_mb)
+                click.echo(f"After {number:,}: {used_mb:,.0f} MB", err=True)
                 if (status := campus.staff_report(id)["status"]) != "graded":
                     raise click.ClickException(f"Submission {id} ended as {status}.")
 

@@ -1,5 +1,7 @@
 """Grades submissions: the chain, the score and the result."""
 
+import math
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from threading import Event
@@ -19,6 +21,9 @@ from .running import Built
 from .score import factors, score
 from .sources import shown_sources
 
+PAUSE_SECONDS = 0.25
+"""A grading that starts sooner after the last one has been waiting for its turn."""
+
 
 class Grader:
     """Owns a sandbox and its warm processes. Many threads may use one at once."""
@@ -34,10 +39,12 @@ class Grader:
 
         self._sandbox, self._memory = Sandbox(progress), Memory()
         self._policy = policy or Policy()
+        self._graded_at = -math.inf
 
     def _workshop(self) -> Workshop:
         policy = self._policy() if callable(self._policy) else self._policy
-        return Workshop(self._sandbox, self._memory, policy)
+        is_busy = time.monotonic() - self._graded_at < PAUSE_SECONDS
+        return Workshop(self._sandbox, self._memory, policy, is_busy)
 
     def __enter__(self) -> Self:
         return self
@@ -132,4 +139,5 @@ class Grader:
         result = result.model_copy(update={**found, "sources": sources, "other_files": others})
         if steps:
             notes.keep(result, chain.done())
+        self._graded_at = time.monotonic()
         return result

@@ -40,6 +40,7 @@ class Workshop:
     sandbox: "Sandbox"
     memory: Memory
     policy: Policy
+    is_busy: bool = False
 
 
 class StepHost:
@@ -61,7 +62,7 @@ class StepHost:
         self._sandbox, self._memory = workshop.sandbox, workshop.memory
         self._assignment, self._step, self._project = assignment, step, project
         self._published, self._published_for_model = published, published_for_model
-        self.policy = workshop.policy
+        self.policy, self._is_busy = workshop.policy, workshop.is_busy
         self._processes: list[tuple[Command, Process]] = []
         self._closed = False
         self.publications: dict[str, str] = {}
@@ -142,6 +143,9 @@ class StepHost:
 
     def start(self, command: Command, warm: bool) -> Process:
         return self._owned(command, self._sandbox.start(self._complete(command), warm))
+
+    def is_busy(self) -> bool:
+        return self._is_busy
 
     def hand_on(self, command: Command) -> None:
         started = [pair for pair in self._processes if pair[0] == command]

@@ -100,6 +100,11 @@ class Context:
         """
         return self._host.start(command, warm)
 
+    @property
+    def is_busy(self) -> bool:
+        """Whether others are waiting, so that CPU time matters most. No verdict may heed it."""
+        return self._host.is_busy()
+
     def hand_on(self, command: Command) -> None:
         """Offers a later step of this plugin the process that was last started with this command.
 

@@ -70,6 +70,9 @@ class Host(Protocol):
     def start(self, command: Command, warm: bool) -> Process:
         """The process is closed when the step ends, if the step has not closed it."""
 
+    def is_busy(self) -> bool:
+        """Whether submissions follow each other with no pause."""
+
     def hand_on(self, command: Command) -> None:
         """Gives up the process that the step last started with this command, without closing it."""
 

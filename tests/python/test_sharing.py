@@ -5,7 +5,7 @@ from gradeline_pipeline import read_assignment
 from gradeline_pipeline.rehearsals.rehearser import Rehearser
 from gradeline_plugins.python.commands import harness
 
-from tests.python.support import LIFT, MODEL, encoded, grade, not_passed, step, verdicts
+from tests.python.support import BOTH, LIFT, MODEL, encoded, grade, not_passed, step, verdicts
 
 AS_NEW = """
 import os, string
@@ -31,6 +31,7 @@ def test_wrong():
 ASSIGNMENT = MODEL | {"reference/checks.py": AS_NEW, "data/floors.txt": "3"}
 STEPS = {"student-tests": "test_seconds = 0.5", "coverage": "", "reference-tests": ""}
 COMPILING = 'title = "Lift"\n[[steps]]\nuse = "python.compile"\npoints = 1'
+PAUSE_SECONDS = "gradeline_pipeline.grader.PAUSE_SECONDS"
 POSING = """
 import gc
 watch = next(it for it in gc.get_objects() if type(it).__name__ == "Watch")
@@ -52,6 +53,11 @@ for name in ("floors.txt", "left.txt", "/tmp/left", "/dev/shm/left"):
     open(name, "w").close()
 raise KeyError
 """
+
+
+@pytest.fixture(autouse=True)
+def busy(monkeypatch):
+    monkeypatch.setattr(PAUSE_SECONDS, 3600)
 
 
 @pytest.mark.parametrize(
@@ -130,3 +136,11 @@ def test_a_folder_that_a_students_test_locks_is_open_to_the_reference_tests(grad
     assignment = MODEL | {"reference/checks.py": "def test_write():\n    open('/tmp/a', 'w')\n"}
     result = grade(grader, {"lift.py": LIFT, "test_lift.py": own}, STEPS, assignment)
     assert verdicts(step(result, "reference-tests")) == {"test_write": "passed"}
+
+
+def test_an_idle_grader_runs_the_two_suites_side_by_side(grader, runners, monkeypatch):
+    monkeypatch.setattr(PAUSE_SECONDS, 0)
+    grade(grader, BOTH, STEPS, ASSIGNMENT)
+    runners.clear()
+    checked = step(grade(grader, BOTH, STEPS, ASSIGNMENT), "reference-tests")
+    assert (list(not_passed(checked)), len(runners)) == (["test_wrong"], 2)

@@ -42,7 +42,7 @@ def reference_tests(
     data = {path: content for path, content in tests.items() if path not in reference.modules}
     files = working_files(project, build) | data
     # What is learnt from the model is kept for everyone, so it gets a runner of its own.
-    shares = project is context.project and has_few_tests(build)
+    shares = project is context.project and context.is_busy and has_few_tests(build)
     modules = keyed(WORK, build.modules) | hidden
     run = run_modules(context, build, modules, hidden, files, options, take_over=shares)
     if project == context.model:

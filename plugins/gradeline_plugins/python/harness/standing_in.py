@@ -4,6 +4,7 @@ The copy is made before there is an order, so it never holds the grader's token.
 can say that it is as new, and it does so once nothing that the copy started is left.
 """
 
+import ctypes
 import json
 import os
 import select
@@ -23,6 +24,7 @@ SET_DUMPABLE, SET_CHILD_SUBREAPER = 4, 36
 POLL_SECONDS = 0.05
 ALL_KINDS = 0x40000000
 """Has `waitpid` see children that signal their end in any way."""
+prctl = ctypes.CDLL(None).prctl
 
 
 class StandIn:
@@ -119,8 +121,5 @@ def _readable(descriptors: list[int], seconds: float) -> list[int]:
 
 def _guard(on: bool) -> None:
     """Keeps the copy out of this process's memory, and has its orphans come back here."""
-    import ctypes
-
-    prctl = ctypes.CDLL(None).prctl
     if prctl(SET_DUMPABLE, not on, 0, 0, 0) or prctl(SET_CHILD_SUBREAPER, on, 0, 0, 0):
         raise OSError("The runner could not guard itself.")
