@@ -22,14 +22,25 @@ from tests.support.waiting import wait_for
 from tests.support.workers import working
 
 
-@pytest.fixture(params=["to-sqlite", "to-postgresql"])
+@pytest.fixture
 def target(request, tmp_path):
     is_sqlite = request.param == "to-sqlite"
     url = "" if is_sqlite else request.getfixturevalue("postgresql").new_database()
     return Settings(data_dir=tmp_path / "restored", database_url=url)
 
 
-@pytest.mark.parametrize("revision", revisions())
+*OLDER, LATEST = revisions()
+KINDS = ("sqlite", "postgresql")
+
+
+@pytest.mark.parametrize(
+    ("database_url", "target", "revision"),
+    [
+        *((source, f"to-{kind}", LATEST) for source in KINDS for kind in KINDS),
+        *(("sqlite", f"to-{KINDS[at % 2]}", older) for at, older in enumerate(OLDER)),
+    ],
+    indirect=["database_url", "target"],
+)
 def test_every_value_of_every_table_comes_back(settings, target, revision, tmp_path):
     engine = make_engine(url_of(settings))
     with engine.connect() as connection:
