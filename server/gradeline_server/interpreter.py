@@ -2,7 +2,7 @@
 
 import gc
 
-OBJECTS_PER_COLLECTION = 20_000
+OBJECTS_PER_COLLECTION = 50_000
 """A class's list makes tens of thousands that live until it is sent. Scanning them is wasted."""
 
 

@@ -3,16 +3,16 @@
 from collections.abc import Collection
 from datetime import datetime
 from functools import cache, lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from gradeline_feedback import Reader
 from gradeline_sdk import Visibility
-from sqlalchemy import Select, bindparam, case, exists, literal, select
+from sqlalchemy import Select, Text, bindparam, case, literal, select
 from sqlalchemy.orm import Session, aliased
 
 from ..assignments.models import Assignment
 from ..courses.models import Course
-from ..database import UtcDateTime
+from ..database import UtcDateTime, fetch
 from ..id_sets import among, listed
 from ..submissions.models import TeamMember, TeamStamp
 from .disclosure import shows_after_due, withholds_scores
@@ -20,7 +20,7 @@ from .late_days import Spending, Work, spend
 from .reckoning import visibilities_of
 from .schedule import NO_EXTRAS
 from .schedules import Calendar, terms_of
-from .trails import Substitutes, Trail, trails_of_teams
+from .trails import MEMBER, Substitutes, Trail, trails_from
 
 
 def budget_of(calendar: Calendar, course: Course, user_id: int) -> int:
@@ -114,9 +114,8 @@ class Ledger:
         dues = {id: due for id, it in self._assignments.items() if (due := self._earliest_due(it))}
         if not dues:
             return []
-        query = _late_teams(tuple(dues.items()))
-        team_ids = session.connection().scalars(query, {"user_ids": listed(user_ids)}).all()
-        return trails_of_teams(session, dues, team_ids, scores)
+        rows = fetch(session, _late_members(tuple(dues.items())), user_ids=listed(user_ids))
+        return trails_from(session, dues, rows, scores, staff=False)
 
     def _earliest_due(self, assignment: Assignment) -> datetime | None:
         """Of anyone's. None if the assignment can take no late days."""
@@ -132,18 +131,24 @@ class Ledger:
 
 
 @lru_cache(maxsize=256)
-def _late_teams(dues: tuple[tuple[int, datetime], ...]) -> Select[int]:
+def _late_members(dues: tuple[tuple[int, datetime], ...]) -> Select[*tuple[Any, ...]]:
     """Kept, as building it takes longer than running it for one student."""
     times = {id: literal(due, UtcDateTime) for id, due in dues}
-    due_at = case(times, value=TeamMember.assignment_id)
-    is_late = exists().where(TeamStamp.team_id == TeamMember.team_id, TeamStamp.latest_at > due_at)
-    # As a mere filter, it keeps PostgreSQL from starting each round at all the teams.
-    late = select(TeamMember.team_id, TeamMember.user_id).where(is_late.is_(True))
-    own = late.where(among(TeamMember.user_id, bindparam("user_ids"))).cte("late", recursive=True)
+    # Neither a join nor a plain comparison: PostgreSQL would start each round at all the teams.
+    stamp_if_late = (
+        select(TeamStamp.stamp)
+        .where(TeamStamp.team_id == TeamMember.team_id)
+        .where(TeamStamp.latest_at > case(times, value=TeamMember.assignment_id))
+        .scalar_subquery()
+    )
+    late = select(*MEMBER[:-1], stamp_if_late).where(stamp_if_late.is_not(None))
+    user_ids = bindparam("user_ids", type_=Text)
+    own = late.where(among(TeamMember.user_id, user_ids)).cte("late", recursive=True)
     mate = aliased(TeamMember)
     of_mates = late.where(
         mate.team_id == own.c.team_id,
         mate.user_id != own.c.user_id,
+        ~among(mate.user_id, user_ids),
         TeamMember.user_id == mate.user_id,
     )
-    return select(own.union(of_mates).c.team_id)
+    return select(own.union(of_mates))

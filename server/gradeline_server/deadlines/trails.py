@@ -19,14 +19,15 @@ from .reckoning import Attempts
 Substitutes = Mapping[int, tuple[int, float | None, float, bool]]
 """By submission id: another result's id, score, maximum, and whether it is provisional."""
 
-_MEMBERS = select(
-    TeamMember.team_id, TeamMember.assignment_id, TeamMember.user_id, TeamStamp.stamp
-).outerjoin(TeamStamp, TeamStamp.team_id == TeamMember.team_id)
+MEMBER = TeamMember.team_id, TeamMember.assignment_id, TeamMember.user_id, TeamStamp.stamp
 _OWN_TEAMS = select(TeamMember.team_id).where(
     TeamMember.assignment_id.in_(few("ids")), among(TeamMember.user_id, bindparam("user_ids"))
 )
-_OF_USERS = _MEMBERS.where(TeamMember.team_id.in_(_OWN_TEAMS.correlate(None)))
-_OF_TEAMS = _MEMBERS.where(among(TeamMember.team_id, bindparam("ids")))
+_OF_USERS = (
+    select(*MEMBER)
+    .outerjoin(TeamStamp, TeamStamp.team_id == TeamMember.team_id)
+    .where(TeamMember.team_id.in_(_OWN_TEAMS.correlate(None)))
+)
 
 
 @dataclass(slots=True)
@@ -52,21 +53,10 @@ def trails_of(
     A mended copy bears on them once it is released, and for `staff` as soon as it is in use.
     """
     rows = fetch(session, _OF_USERS, ids=list(assignment_ids), user_ids=listed(user_ids))
-    return _trails(session, assignment_ids, rows, scores, staff=staff)
+    return trails_from(session, assignment_ids, rows, scores, staff=staff)
 
 
-def trails_of_teams(
-    session: Session,
-    assignment_ids: Collection[int],
-    team_ids: Collection[int],
-    scores: Substitutes | None,
-) -> list[Trail]:
-    """The teams are some of those assignments'. Only released mended copies bear on them."""
-    rows = fetch(session, _OF_TEAMS, ids=listed(team_ids))
-    return _trails(session, assignment_ids, rows, scores, staff=False)
-
-
-def _trails(
+def trails_from(
     session: Session,
     assignment_ids: Collection[int],
     rows: Sequence[Any],
@@ -74,15 +64,17 @@ def _trails(
     *,
     staff: bool,
 ) -> list[Trail]:
+    """`rows` has `MEMBER` for every member of some of those assignments' teams."""
     attempts = attempts_of(session, {row[0]: row[3] for row in rows})
     scores = scores or {}
     result_ids = {id: it[0] for id, it in scores.items()}
     mends = effects_in(session, assignment_ids, result_ids, staff=staff)
     trails: dict[int, Trail] = {}
     for team_id, assignment_id, user_id, _ in rows:
-        if team_id not in trails:
-            trails[team_id] = Trail(team_id, assignment_id, [], attempts[team_id])
-        trails[team_id].user_ids.append(user_id)
+        if team_id in trails:
+            trails[team_id].user_ids.append(user_id)
+        else:
+            trails[team_id] = Trail(team_id, assignment_id, [user_id], attempts[team_id])
     for id in trails if scores else trails.keys() & mends.keys():
         own, mended = trails[id].attempts, mends.get(id, {})
         if mended or any(each.id in scores for each in own):

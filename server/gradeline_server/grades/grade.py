@@ -1,7 +1,6 @@
 """One student's grade in one assignment, and the arithmetic that makes it."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from enum import StrEnum
 from math import floor, fsum
 from typing import NamedTuple
@@ -39,8 +38,7 @@ class Line(NamedTuple):
     is_bonus: bool = False
 
 
-@dataclass(frozen=True, slots=True)
-class Grade:
+class Grade(NamedTuple):
     status: Status
     max_score: float
     score: float | None = None
@@ -102,9 +100,11 @@ def settled(
         lines.append(Line("Only bonuses pass the maximum", -excess))
     if (total := total_of(lines)) < 0 and rounded(total) < 0:
         lines.append(Line("A score is never below 0", -total))
+        total = total_of(lines)
     if override := rulings.get(RulingKind.OVERRIDE):
         # The maximum may have been lowered since.
         score = override.points if override.is_bonus else min(override.points, max_score)
         label = f"Set by an instructor: {override.reason}"
-        lines.append(Line(label, score - total_of(lines)))
-    return rounded(total_of(lines)), tuple(lines)
+        lines.append(Line(label, score - total))
+        total = total_of(lines)
+    return rounded(total), tuple(lines)

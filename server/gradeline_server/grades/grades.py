@@ -2,13 +2,16 @@
 
 from collections.abc import Collection, Mapping
 from datetime import datetime
+from functools import lru_cache
 from typing import NamedTuple
 
 from sqlalchemy.orm import Session
 
 from ..assignments.models import Assignment
 from ..deadlines.counting import Counted, counted
+from ..deadlines.counting import Line as PriceLine
 from ..marking.release import released_to
+from ..marking.totals import Line as ManualLine
 from ..marking.totals import ManualTotal, totals_of
 from .grade import Grade, Line, Status, settled
 from .models import Ruling, RulingKind
@@ -130,8 +133,15 @@ def _status(standing: Counted, manual: ManualTotal) -> Status:
 def _earned(standing: Counted, manual: ManualTotal) -> list[Line]:
     if standing.missing or standing.attempt is None:
         return [Line("Nothing that could be graded came in time", 0)]
-    lines = [Line(f"Automatic score of submission {standing.attempt.number}", standing.score or 0)]
-    for label, points in manual.lines:
-        lines.append(Line(label, points, is_bonus=label == EXTRA_CREDIT and points > 0))
-    lines += [Line(each.label, each.points, each.points > 0) for each in standing.lines]
-    return lines
+    automatic = Line(
+        f"Automatic score of submission {standing.attempt.number}", standing.score or 0
+    )
+    return [automatic, *_added(manual.lines, standing.lines)]
+
+
+@lru_cache(maxsize=4096)  # Most of a class shares a few.
+def _added(marks: tuple[ManualLine, ...], prices: tuple[PriceLine, ...]) -> tuple[Line, ...]:
+    return (
+        *(Line(label, points, label == EXTRA_CREDIT and points > 0) for label, points in marks),
+        *(Line(each.label, each.points, each.points > 0) for each in prices),
+    )

@@ -48,7 +48,6 @@ def queue(assignment: Assignment) -> ResponseReturnValue:
         shown = papers[(number - 1) * PAGE_SIZE : number * PAGE_SIZE]
         failing = {id: ids_in(it) for id, it in piles.failures_in(session, shown).items()}
         present = presence.others(session, assignment.id, visit().user.id, visit().arrived_at)
-        everyone = [each.id for each in selection.pile.students]
         items = (item for group in rubric_of(session, assignment.id) for item in group.items)
         item_id = id_in(request.args.get("item"))
         return render_template(
@@ -60,7 +59,7 @@ def queue(assignment: Assignment) -> ResponseReturnValue:
             whose=selection.whose,
             order=selection.order,
             paper_count=len(selection.pile.papers),
-            student_count=len(everyone),
+            student_count=len(selection.pile.students),
             totals=totals_of(session, [paper.submission_id for paper in shown]),
             page=Page(shown, number, len(papers) > number * PAGE_SIZE),
             states=list(State),
@@ -70,7 +69,7 @@ def queue(assignment: Assignment) -> ResponseReturnValue:
             failing=failing,
             labels=labels_of(session, {id for ids in failing.values() for id in ids}),
             present=present,
-            released={id for _, id in release.released_to(session, [assignment.id], everyone)},
+            released=sum(each.is_released for each in selection.pile.students),
             first=piles.next_ungraded(selection.papers, None, present),
             item=next((each for each in items if each.id == item_id), None),
             kept=kept_arguments(),

@@ -17,8 +17,9 @@ from ..dashboard.models import ResultFacts
 from ..deadlines.counting import counted
 from ..id_sets import among
 from ..submissions.models import Submission
-from .models import Allotment, Mark
+from .models import Allotment, Mark, Release
 from .progress import Progress, progress_of
+from .release import IS_RELEASED
 from .totals import ManualTotal
 
 
@@ -49,6 +50,7 @@ class Student(NamedTuple):
     name: str
     username: str
     marker_id: int | None
+    is_released: bool
 
 
 class Paper(NamedTuple):
@@ -96,10 +98,12 @@ def pile_of(
 ) -> Pile:
     """`reached` is a condition on `User`."""
     allotted = (Allotment.assignment_id == assignment.id) & (Allotment.student_id == User.id)
+    released = (Release.assignment_id == assignment.id) & (Release.user_id == User.id)
     query = (
-        select(User.id, User.name, User.username, Allotment.marker_id)
+        select(User.id, User.name, User.username, Allotment.marker_id, IS_RELEASED)
         .join(Member, Member.user_id == User.id)
         .outerjoin(Allotment, allotted)
+        .outerjoin(Release, released)
         .where(Member.course_id == assignment.course_id, Member.role == Role.STUDENT, reached)
     )
     students = list(map(Student._make, session.connection().execute(query.order_by(User.id)).all()))

@@ -34,10 +34,11 @@ class Outcome:
     """They have no address, or the site sends no mail."""
 
 
+IS_RELEASED = Release.released_at.is_not(None)
 _RELEASED = select(Release.assignment_id, Release.user_id).where(
     Release.assignment_id.in_(few("ids")),
     among(Release.user_id, bindparam("user_ids")),
-    Release.released_at.is_not(None),
+    IS_RELEASED,
 )
 
 
