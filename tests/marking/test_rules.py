@@ -165,7 +165,7 @@ def test_shares_are_even_though_some_may_take_only_some():
 def test_like_work_is_in_a_row_and_next_goes_round():
     states = [State.UNGRADED, State.FINISHED, State.STALE, State.WAITING, State.STARTED]
     papers = [
-        Paper(id, id, [Student(id, name, name, None)], score, state)
+        Paper(id, id, [Student(id, name, name, None, False)], score, state)
         for id, name, score, state in zip(
             range(1, 6), "eDcBa", (5, 9, 7, None, 5), states, strict=True
         )
