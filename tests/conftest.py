@@ -1,10 +1,18 @@
 """Fixtures that tests in several folders share."""
 
+import gc
+
 import pytest
 from gradeline_pipeline import Grader
 from gradeline_sandbox import Sandbox
 
 pytest_plugins = ["tests.support.fixtures"]
+
+
+def pytest_collection_finish():
+    """Scanning all that is imported, again and again, would take a sixth of the tests' own time."""
+    gc.freeze()
+    gc.set_threshold(50_000)
 
 
 @pytest.fixture(scope="session")
