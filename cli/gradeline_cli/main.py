@@ -1,6 +1,7 @@
 """The `gradeline` command, which loads a subcommand only when it is needed."""
 
 import importlib
+import os
 import pkgutil
 import sys
 from pathlib import Path
@@ -34,3 +35,11 @@ def main(context: click.Context) -> None:
     if platform != "linux" and context.invoked_subcommand != "submit":
         where = "WSL 2 (wsl --install)" if platform == "win32" else "a Linux VM (Lima, UTM)"
         raise click.ClickException(f"Gradeline's sandbox needs Linux. Run it in {where}.")
+
+
+def start() -> None:
+    """Students' files have names in any script, which a locale's older encoding can't hold."""
+    if sys.getfilesystemencoding() != "utf-8":
+        os.environ["PYTHONUTF8"] = "1"  # For the server's children.
+        os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
+    main()

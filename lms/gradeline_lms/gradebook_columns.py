@@ -39,7 +39,7 @@ def grade_column(table: Table, title: str, named: str | None) -> int:
     keys = [heading_key(each) for each in headings]
     if not named and participant_column(table) is not None:
         wanted = next((headings[keys.index(key)] for key in _GRADE if key in keys), wanted)
-    titles = [_DECORATION.sub("", each) for each in headings]
+    titles = [_DECORATION.sub("", _narrow(each)) for each in headings]
     for names, key in ((headings, str.casefold), (titles, str.casefold), (titles, _plain)):
         found = [index for index, name in enumerate(names) if name and key(name) == key(wanted)]
         if len(found) > 1:
@@ -56,7 +56,7 @@ def grade_column(table: Table, title: str, named: str | None) -> int:
 
 def out_of(table: Table, column: int, student_rows: Collection[int]) -> float | None:
     """Blackboard and Brightspace put it in the heading, Canvas in a row, Moodle in a column."""
-    if found := _OUT_OF.search(table.headings[column]):
+    if found := _OUT_OF.search(_narrow(table.headings[column])):
         return _number(found[1])
     keys = [heading_key(each) for each in table.headings]
     maximum = next((keys.index(key) for key in _MAXIMUM if key in keys), None)
@@ -72,7 +72,12 @@ def out_of(table: Table, column: int, student_rows: Collection[int]) -> float | 
 
 def _plain(title: str) -> str:
     """`Lab 1: Meter` and `lab 1 - meter` agree, and `Lab 1.1` and `Lab 11` don't."""
-    return " ".join(re.findall(r"[^\W\d_]+|\d+", unicodedata.normalize("NFKC", title).casefold()))
+    return " ".join(re.findall(r"[^\W\d_]+|\d+", _narrow(title).casefold()))
+
+
+def _narrow(text: str) -> str:
+    """East Asian keyboards type full-width brackets and digits."""
+    return unicodedata.normalize("NFKC", text)
 
 
 def _number(text: str) -> float:

@@ -127,6 +127,15 @@ def test_several_submissions_get_a_table_in_which_names_stay_text():
     assert "2 of 3 submissions graded, 1 rejected." in done.stdout
 
 
+def test_names_in_any_script_are_graded_in_a_locale_without_them():
+    shutil.copytree("ana", "李 Müller")
+    write(Path("李 Müller/Größe.java"), "class Größe {}")
+    legacy = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    done = grade("java", "李 Müller", "--json", "--html", "out", **legacy)
+    assert [(row["submission"], row["score"]) for row in rows(done)] == [("李 Müller", 100)]
+    assert any("Größe.java" in page.read_text() for page in Path("out").iterdir())
+
+
 def test_a_terminal_gets_a_progress_bar_that_stays_out_of_the_json():
     ours, theirs = pty.openpty()
     command = [GRADELINE, "grade", "collect", "ana", "ben", "--json"]

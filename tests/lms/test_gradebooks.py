@@ -132,6 +132,12 @@ def test_the_column_is_named_or_the_doubt_is():
         fill(text, Lms.MOODLE, scores)
 
 
+def test_full_width_brackets_hide_neither_the_column_nor_its_points():
+    heading = "Lab 1 [Total Pts: 10 Score] |7".translate({it: it + 0xFEE0 for it in b"[]:|"})
+    text, scores = f"Username,{heading}\nada,\n", {Author("a", "ada"): 50.0}
+    assert fill(text, Lms.BLACKBOARD, scores).content.endswith(b"ada,5.00\n")
+
+
 def test_the_points_row_is_found_in_any_language_or_order_and_never_guessed():
     text, scores = "Lab 1 (1),ID,Student\n{},,Mögliche Punkte\n,12,A\n", {Author("a", "12"): 50.0}
     assert fill(text.format("10.0"), Lms.CANVAS, scores).content.endswith(b"5.00,12,A\n")
