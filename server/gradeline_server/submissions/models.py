@@ -19,14 +19,11 @@ class Team(Base):
 
 class TeamMember(Base):
     __tablename__ = "team_members"
-    __table_args__ = (
-        Index(None, "user_id", "team_id", "assignment_id"),
-        Index(None, "team_id", "user_id", "assignment_id"),
-    )
+    __table_args__ = (Index(None, "user_id", "team_id", "assignment_id"),)
 
     assignment_id: Mapped[int] = mapped_column(ForeignKey("assignments.id"), primary_key=True)
     user_id: Mapped[int] = mapped_column(ForeignKey("users.id"), primary_key=True)
-    team_id: Mapped[int] = mapped_column(ForeignKey("teams.id"))
+    team_id: Mapped[int] = mapped_column(ForeignKey("teams.id"), index=True)
 
 
 class TeamStamp(Base):

@@ -20,6 +20,8 @@ STEADY_SECONDS = 2
 STOP_SECONDS = 8
 TICK_SECONDS = 0.05
 STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
+FEW_HEAPS = {"MALLOC_ARENA_MAX": "2"}
+"""Python's threads take turns, so a heap for each only keeps freed memory from the others."""
 
 _prctl = ctypes.CDLL(None).prctl
 
@@ -75,6 +77,7 @@ class Child:
             stdin=subprocess.PIPE,
             pass_fds=self.pass_fds,
             cwd=self.cwd,
+            env=FEW_HEAPS | dict(os.environ),
             start_new_session=True,
             preexec_fn=lambda: die_with(parent_pid),
         )

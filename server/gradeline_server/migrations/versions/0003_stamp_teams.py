@@ -11,10 +11,9 @@ CHANGED_ROWS = {"INSERT": ["NEW"], "UPDATE": ["OLD", "NEW"], "DELETE": ["OLD"]}
 
 def upgrade() -> None:
     _stamp_teams()
-    for first, second in ("user_id", "team_id"), ("team_id", "user_id"):
-        columns = [first, second, "assignment_id"]
-        op.create_index(op.f(f"ix_team_members_{'_'.join(columns)}"), "team_members", columns)
-        op.drop_index(op.f(f"ix_team_members_{first}"), "team_members")
+    columns = ["user_id", "team_id", "assignment_id"]
+    op.create_index(op.f(f"ix_team_members_{'_'.join(columns)}"), "team_members", columns)
+    op.drop_index(op.f("ix_team_members_user_id"), "team_members")
     _add_pairs_of_users("former_teammates", "user_id", "mate_id")
     _add_pairs_of_users("opened_drafts", "reader_id", "author_id")
     op.create_table(
