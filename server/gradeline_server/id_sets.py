@@ -4,13 +4,30 @@
 """
 
 import json
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any
 
-from sqlalchemy import BindParameter, ColumnElement, SQLColumnExpression, Text, bindparam
+from sqlalchemy import (
+    BindParameter,
+    ColumnElement,
+    Dialect,
+    SQLColumnExpression,
+    bindparam,
+    type_coerce,
+)
 from sqlalchemy.ext.compiler import compiles
 from sqlalchemy.sql.compiler import SQLCompiler
 from sqlalchemy.sql.functions import FunctionElement
+from sqlalchemy.types import UserDefinedType
+
+
+class _Listed(UserDefinedType[str]):
+    """PostgreSQL gets an array's own spelling. It would convert any other again for each row."""
+
+    cache_ok = True
+
+    def bind_processor(self, dialect: Dialect) -> Callable[[str | None], str] | None:
+        return (lambda value: f"{{{str(value)[1:-1]}}}") if dialect.name == "postgresql" else None
 
 
 class _Among(FunctionElement[bool]):
@@ -21,8 +38,8 @@ def among(
     column: SQLColumnExpression[Any], ids: Iterable[int] | BindParameter[str]
 ) -> ColumnElement[bool]:
     """A parameter's value must come from `listed`."""
-    value = ids if isinstance(ids, BindParameter) else bindparam(None, listed(ids), Text)
-    return _Among(column, value).as_comparison(1, 2)
+    value = ids if isinstance(ids, BindParameter) else bindparam(None, listed(ids))
+    return _Among(column, type_coerce(value, _Listed())).as_comparison(1, 2)
 
 
 def few(name: str) -> BindParameter[Any]:
@@ -43,4 +60,4 @@ def _in_json(test: _Among, compiler: SQLCompiler, **options: Any) -> str:
 @compiles(_Among, "postgresql")
 def _in_array(test: _Among, compiler: SQLCompiler, **options: Any) -> str:
     column, ids = (compiler.process(each, **options) for each in test.clauses)
-    return f"{column} = ANY (translate({ids}::text, '[]', '{{}}')::bigint[])"
+    return f"{column} = ANY ({ids}::bigint[])"

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from gradeline_feedback import Reader
 from gradeline_sdk import Visibility
-from sqlalchemy import Select, Text, bindparam, case, literal, select
+from sqlalchemy import Select, bindparam, case, literal, select
 from sqlalchemy.orm import Session, aliased
 
 from ..assignments.models import Assignment
@@ -142,13 +142,11 @@ def _late_members(dues: tuple[tuple[int, datetime], ...]) -> Select[*tuple[Any, 
         .scalar_subquery()
     )
     late = select(*MEMBER[:-1], stamp_if_late).where(stamp_if_late.is_not(None))
-    user_ids = bindparam("user_ids", type_=Text)
-    own = late.where(among(TeamMember.user_id, user_ids)).cte("late", recursive=True)
+    own = late.where(among(TeamMember.user_id, bindparam("user_ids"))).cte("late", recursive=True)
     mate = aliased(TeamMember)
     of_mates = late.where(
         mate.team_id == own.c.team_id,
         mate.user_id != own.c.user_id,
-        ~among(mate.user_id, user_ids),
         TeamMember.user_id == mate.user_id,
     )
     return select(own.union(of_mates))
